@@ -1,0 +1,1 @@
+"""The summarization algorithms. Nothing here knows of gRPC, SQL or the clock."""

@@ -1,0 +1,26 @@
+"""How the per-post loops are compiled, and the array types that they pass around."""
+
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+Hashes = NDArray[np.uint64]
+Codes = NDArray[np.uint32]
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile with numba, cache on disk, and release the GIL so that other calls are served meanwhile.
+
+    Kernels take one post at a time, unlike a matrix product, so no result depends on the size of a batch.
+    """
+    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+    return cast(Function, compile_(function))

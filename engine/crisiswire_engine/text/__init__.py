@@ -1,0 +1,1 @@
+"""Cleaning and tokenizing, a batch at a time."""

@@ -1,0 +1,1 @@
+"""Services, storage, the command line and the web page."""
