@@ -16,7 +16,7 @@ Fetch = Callable[[Sequence[int]], Iterable[StoredPost]]
 CACHED_SOURCES = 4096
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class Source:
     post: StoredPost
     language: Language

@@ -70,7 +70,7 @@ def _count(
             slot = features[index]
             echo[post] += np.sqrt(np.float32(counts[slot]))
             if counted[post]:
-                counts[slot] = min(max(np.int64(counts[slot]) + step, 0), 0xFFFF)
+                counts[slot] = max(int(np.int64(counts[slot])) + step, 0)
         if counted[post]:
             totals[0] = max(totals[0] + step, 0)
             totals[1] += 1
@@ -108,7 +108,7 @@ class TermCounts(ArrayState):
         _count(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans, counted, -1)
 
     def frequency(self, terms: Hashes) -> Floats:
-        return self.counts[terms & np.uint64(SLOTS - 1)].astype(np.float32)
+        return np.asarray(self.counts[terms & np.uint64(SLOTS - 1)], np.float32)
 
     def idf(self, terms: Hashes) -> Floats:
         idf: Floats = np.log(np.maximum((self.posts + 1) / np.maximum(self.frequency(terms), 1), 1))
