@@ -1,6 +1,9 @@
 """Chinese, as it is written on Weibo."""
 
 import re
+from functools import cache
+from types import ModuleType
+from typing import cast
 
 from crisiswire_engine.languages.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import HAN
@@ -34,6 +37,7 @@ NOISE = (
     rule(r"\\[rnt]"),
     rule("   *"),
     rule("#x[0-9a-f]{2,5};"),
+    rule("quot;", '"'),
     rule(rf"// ?@{NAME}{{1,30}} ?[:：]", CHAIN),
     rule(rf"回[复覆]@{NAME}{{1,30}} ?[:：]"),
     rule(rf"@{NAME}{{1,16}}[ \xa0]?(?=@)", ""),
@@ -45,7 +49,8 @@ NOISE = (
     rule(r"¡(?:查看[图动][片图]|评论配图)"),
     rule(rf"L(?:(?:(?!L[{HAN_RANGE}]){NAME}){{1,30}}{VIDEO}|(?:微博|秒拍)[视視][频頻])"),
     rule(rf" {NAME}{{1,20}}+(?<={VIDEO})"),
-    rule(rf"O(?<![A-Za-z0-9]O)(?:[网網][页頁][链鏈]接|(?![型形血])(?=[{HAN_RANGE}【“「《]))", LINK_CARD),
+    rule("O[网網][页頁][链鏈]接"),
+    rule(rf"O(?<![A-Za-z0-9]O)(?![型形血])(?=[{HAN_RANGE}【“「《])", LINK_CARD),
     rule("网页链接"),
     rule(r"\|[^|\s]{1,12}\.\.\."),
     rule(rf"2(?<![\dA-Za-z.:-]2)(?![号號月日楼樓栋棟期人名个個])(?=[{HAN_RANGE}]{{2,6}} ?· ?[{HAN_RANGE}])", CHECK_IN),
@@ -68,10 +73,22 @@ NEGATION = (
 )
 
 
-def segment(text: str) -> list[str]:
+# Everyday words of emergencies and of social media that are newer than jieba's dictionary.
+NEW_WORDS = {"n": "雾霾 危化品 安置点 新冠 微博 微信 超话", "v": "失联 漫堤 断网 封控 消杀 被埋 网传 点赞"}
+
+
+@cache
+def segmenter() -> ModuleType:
     import rjieba
 
-    words: list[str] = rjieba.cut(text)
+    for tag, words in NEW_WORDS.items():
+        for word in words.split():
+            rjieba.add_word(word, 100, tag)
+    return cast(ModuleType, rjieba)
+
+
+def segment(text: str) -> list[str]:
+    words: list[str] = segmenter().cut(text)
     return words
 
 

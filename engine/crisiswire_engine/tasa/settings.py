@@ -14,11 +14,13 @@ class TasaSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
     """How many words the co-occurrence graph has."""
     graph_links: Annotated[int, Meta(ge=1, le=16)] = 5
     """How many of its strongest links each word keeps."""
-    resolution: Annotated[float, Meta(ge=0.1, le=5)] = 1.0
+    resolution: Annotated[float, Meta(ge=0.1, le=5)] = 2.0
     """Of the modularity that Leiden maximizes: higher gives more and smaller topics."""
     topic_words: Annotated[int, Meta(ge=1, le=30)] = 10
     key_sentence: KeySentence = "coverage"
     """Ours, Eq. 3.3, or one of the three methods that the paper compares itself with."""
+    scale_terms: bool = True
+    """Bring the two terms of Eq. 3.3 to one scale."""
     lines_per_topic: Annotated[int, Meta(ge=0, le=100)] = 0
     """Zero sets no limit."""
     damp_copies: bool = True
@@ -34,7 +36,9 @@ class TasaSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
 
 
 DEFAULT = TasaSettings()
-PAPER = TasaSettings(key_sentence="tasa", lines_per_topic=1, damp_copies=False, polishing="published", tagger="jieba")
+PAPER = TasaSettings(
+    key_sentence="tasa", scale_terms=False, lines_per_topic=1, damp_copies=False, polishing="published", tagger="jieba"
+)
 
 
 def _unpolished(settings: TasaSettings) -> TasaSettings:
@@ -52,6 +56,7 @@ ABLATIONS: dict[str, TasaSettings] = {
     "paper, no supplement": replace(PAPER, supplement=False),
     "paper, no reordering": replace(PAPER, reorder=False),
     "paper, no polishing": _unpolished(PAPER),
+    "paper, Eq. 3.3 scaled": replace(PAPER, scale_terms=True),
     "default, key sentences by Eq. 3.3": replace(DEFAULT, key_sentence="tasa"),
     "default, published polishing": replace(DEFAULT, polishing="published"),
     "default, no polishing": _unpolished(DEFAULT),

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from crisiswire_engine.languages.chinese import segmenter
 from crisiswire_engine.tasa.settings import Tagger
 
 MOST_GUESSED_CHARACTERS = 200
@@ -26,10 +27,8 @@ class Word(NamedTuple):
 
 def tag(folded: str, tagger: Tagger = "rjieba") -> list[Word]:
     """The text must be folded, as jieba's dictionary has only simplified characters."""
-    import rjieba
-
     words, start = [], 0
-    for text, part in rjieba.tag(folded) if tagger == "rjieba" else _posseg_pairs(folded):
+    for text, part in segmenter().tag(folded) if tagger == "rjieba" else _posseg_pairs(folded):
         words.append(Word(text, part, start))
         start += len(text)
     return words
@@ -56,9 +55,9 @@ def _load_posseg() -> tuple[Any, frozenset[str]]:
         import jieba.posseg
 
     # Left to initialize itself, jieba would unmarshal whatever is named jieba.cache in the shared temporary folder.
-    segmenter = jieba.Tokenizer()
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
-    segmenter.initialized = True
+    cutter = jieba.Tokenizer()
+    cutter.FREQ, cutter.total = cutter.gen_pfdict(cutter.get_dict_file())
+    cutter.initialized = True
     tokenizer = copy.copy(jieba.posseg.dt)
-    tokenizer.tokenizer = segmenter
+    tokenizer.tokenizer = cutter
     return tokenizer, frozenset(jieba.posseg.char_state_tab_P)

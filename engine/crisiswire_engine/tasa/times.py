@@ -21,7 +21,9 @@ CLOCK = rf"(?:[0-2]?\d[点时]{MINUTES}?|[0-2]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)分?
 # Alone, 一点 is "a little" and 一时 "for a while".
 SPELLED_HOUR = rf"{NUMERAL}{{1,3}}[点时]"
 ROUGHLY = "(?:多钟?|许|左右|前后)?"
-TIME_OF_DAY = rf"(?:{DAY_PART}|[早晚晨夜](?=\d|{NUMERAL}))约?(?:{CLOCK}|{SPELLED_HOUR}){ROUGHLY}|{CLOCK}{ROUGHLY}|{DAY_PART}"
+TIME_OF_DAY = (
+    rf"(?:{DAY_PART}|[早晚晨夜](?=\d|{NUMERAL}))约?(?:{CLOCK}|{SPELLED_HOUR}){ROUGHLY}|{CLOCK}{ROUGHLY}|{DAY_PART}"
+)
 TIME = re.compile(
     rf"(?:截[至止]到?)?(?:(?:北京|当地)时间)?(?<![\d.第])"
     rf"(?:(?:{DATE})(?: ?(?:{TIME_OF_DAY})|{SPELLED_HOUR}{ROUGHLY}|[早晚晨夜]|(?<=[早晚])[上间])?|{TIME_OF_DAY})"

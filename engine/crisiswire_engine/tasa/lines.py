@@ -1,0 +1,80 @@
+"""Makes a summary's line from a key sentence."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from crisiswire_engine.kernel import Ints
+from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.pipeline import Line
+from crisiswire_engine.sources import Source
+from crisiswire_engine.tasa.polishing import Polished, polish
+from crisiswire_engine.tasa.published import polish_as_published
+from crisiswire_engine.tasa.scoring import TopicScorer, slots_of
+from crisiswire_engine.tasa.sentences import outline
+from crisiswire_engine.tasa.settings import TasaSettings
+from crisiswire_engine.tasa.survey import Survey
+from crisiswire_engine.terms import TermCounts
+
+# With no space after a link there is no telling where it ends and the text resumes.
+RUNS_ON_FROM_LINK = re.compile(r"https?:[!-~]{0,200}+[^\s\u200b]{8}")
+NOT_WORD = re.compile(r"\W")
+
+
+class LineWriter:
+    def __init__(self, sources: Sequence[Source], survey: Survey, counts: TermCounts, settings: TasaSettings) -> None:
+        self.sources = sources
+        self.topics: Ints = np.array([survey.listed[source.post.seq].topic for source in sources], np.int64)
+        self._survey, self._counts, self._settings = survey, counts, settings
+        self._spellings: dict[int, dict[str, Source]] = {}
+
+    def write(self, index: int, room: int) -> Line | None:
+        """The polished line, or None if the post does not make a good one."""
+        source, settings, topic = self.sources[index], self._settings, int(self.topics[index])
+        if not (settings.filter_clauses or settings.supplement or settings.reorder):
+            return self.write_whole(index)
+        scorer = TopicScorer(self._counts, self._survey.words[topic], settings.scale_terms)
+        if settings.polishing == "published":
+            return self._line(
+                index, polish_as_published(CHINESE.tidy(source.cleaned), scorer, self._spelled(topic), settings)
+            )
+        if RUNS_ON_FROM_LINK.search(source.post.text) or (parts := outline(source)) is None:
+            return None
+        peers = [self.sources[peer] for peer in np.flatnonzero(self.topics == topic).tolist()]
+        polished = polish(source, parts, scorer, peers, settings, room)
+        too_long = settings.filter_clauses and len(polished.text) > 2 * settings.line_characters
+        return None if too_long else self._line(index, polished)
+
+    def write_whole(self, index: int) -> Line | None:
+        return self._line(index, Polished(CHINESE.tidy(self.sources[index].cleaned)))
+
+    def _line(self, index: int, polished: Polished) -> Line | None:
+        source, topic = self.sources[index], int(self.topics[index])
+        words = NOT_WORD.sub("", polished.text)
+        if not words:
+            return None
+        edited = words != NOT_WORD.sub("", CHINESE.tidy(source.cleaned))
+        topic_words = tuple(self._spelled(topic)) or tuple(dict.fromkeys(source.words()))[: self._settings.topic_words]
+        borrowed = tuple(lender for lender in polished.borrowed if lender is not source)
+        return Line(polished.text, source, edited, f"zh-{self._survey.ids[topic]:x}", topic_words, borrowed)
+
+    @cached_property
+    def _terms(self) -> tuple[Ints, Ints]:
+        terms = [source.terms for source in self.sources]
+        return slots_of(np.concatenate(terms)), np.cumsum([0, *map(len, terms)])
+
+    def _spelled(self, topic: int) -> dict[str, Source]:
+        """The state holds no text, so the topic words are spelled as the topic's candidates write them."""
+        if topic not in self._spellings:
+            slots, starts = self._terms
+            places = np.flatnonzero(np.repeat(self.topics == topic, np.diff(starts)))
+            own, spelled = slots[places], {}
+            for slot in self._survey.words[topic]:
+                for place in places[own == slot][:1].tolist():
+                    index = int(starts.searchsorted(place, "right")) - 1
+                    start, end = self.sources[index].bounds[place - starts[index]]
+                    spelled[self.sources[index].cleaned[start:end]] = self.sources[index]
+            self._spellings[topic] = spelled
+        return self._spellings[topic]

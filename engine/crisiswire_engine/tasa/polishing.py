@@ -1,0 +1,171 @@
+"""The three polishing steps (section 3.2), each held to what cannot make a true post false."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crisiswire_engine.hashing import hash_words
+from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.sources import Source
+from crisiswire_engine.tasa.borrowing import borrow
+from crisiswire_engine.tasa.places import find_places
+from crisiswire_engine.tasa.scoring import TopicScorer, slots_of
+from crisiswire_engine.tasa.sentences import QUALIFIER, RETRACTION, Outline, Piece, guarded, render
+from crisiswire_engine.tasa.settings import TasaSettings
+from crisiswire_engine.tasa.tagging import Word, tag
+from crisiswire_engine.tasa.times import find_times
+
+FEWEST_CLAUSES = 4
+FEWEST_WORDS = 4
+RESTATED_SHARE = 0.7
+CLAUSE_END = re.compile(r"[。!?;]|(?<!\d),|,(?!\d)")
+CONTACT = re.compile(r"\d[\d -]{5,12}\d")
+CASUALTIES = re.compile("遇难|死亡|身亡|受伤|失联|失踪|受灾|牺牲|[死伤]")
+CHATTER = re.compile(
+    "转发|扩散|帮转|点赞|关注|戳|谢谢|感谢|拜托|加油|挺住|祈|愿|致敬|安息|天[哪啊呐]|可怕|吓|心疼|泪目|速看|重磅|快讯"
+)
+CAUSE_LAST = re.compile(
+    r"([^,;:。!?()【】“”]+),((?:因为?(?![此而])|由于)[^,;:。!?()【】“”]+|受[^,;:。!?()【】“”]+影响)(。?)"
+)
+
+
+class Polished(NamedTuple):
+    text: str
+    borrowed: tuple[Source, ...] = ()
+
+
+def content_words(words: Iterable[Word]) -> list[str]:
+    return [w.text for w in words if len(w.text) > 1 and w.text.isalpha() and w.text not in CHINESE.stop_words]
+
+
+def word_slots(words: Iterable[Word]) -> list[int]:
+    slots: list[int] = slots_of(hash_words(content_words(words))).tolist()
+    return slots
+
+
+def count_spoken(words: Iterable[Word]) -> int:
+    return sum(word.text[0].isalnum() for word in words)
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    piece: Piece
+    words: list[Word]
+
+    @property
+    def factual(self) -> bool:
+        folded = self.piece.folded
+        return bool(re.search(r"\d", folded) or CASUALTIES.search(folded) or find_times(folded) or find_places(folded))
+
+
+def polish(
+    source: Source, outline: Outline, scorer: TopicScorer, peers: Sequence[Source], settings: TasaSettings, room: int
+) -> Polished:
+    """`peers` are the other candidates of the topic, and `room` is the length to aim for."""
+    pieces = outline.sentences
+    if settings.filter_clauses:
+        sentences = [_Sentence(piece, tag(piece.folded, settings.tagger)) for piece in pieces]
+        pieces = [sentence.piece for sentence in _filter(sentences, scorer, room)]
+    if settings.reorder:
+        pieces = [_cause_first(piece) for piece in pieces]
+    body = Piece(*map("".join, zip(*pieces, strict=True)))
+    text = render(body.written)
+    if not settings.supplement:
+        return Polished(text)
+    if label := _label(outline.hashtags, body, scorer):
+        return Polished(f"{label} {text}" if text.startswith("【") else f"{label}：{text}")
+    if len(pieces) == 1 and not guarded(body.folded):
+        return Polished(*borrow(text, source, peers))
+    return Polished(text)
+
+
+def _filter(sentences: list[_Sentence], scorer: TopicScorer, room: int) -> list[_Sentence]:
+    """The paper drops any clause, and so can leave a toll under the wrong place or a rumour without its denial.
+
+    We drop whole sentences, and only three kinds: a headline that the rest repeats, chatter, and the post's end.
+    """
+    kept = sentences[: _reach(sentences, room)]
+    body = sentences[1:][: _reach(sentences[1:], room)]
+    if body and _restates(body, sentences[0]):
+        kept = body
+    if sum(len(CLAUSE_END.findall(sentence.piece.folded.rstrip("。!?"))) + 1 for sentence in kept) < FEWEST_CLAUSES:
+        return kept
+    scores = scorer.score_clauses([word_slots(sentence.words) for sentence in kept]).tolist()
+    short = [count_spoken(sentence.words) < FEWEST_WORDS for sentence in kept]
+    bar = max((score for score, is_short in zip(scores, short, strict=True) if is_short), default=0)
+    return [
+        sentence
+        for sentence, score in zip(kept, scores, strict=True)
+        if score > bar
+        or not CHATTER.search(sentence.piece.folded)
+        or guarded(sentence.piece.folded)
+        or sentence.factual
+    ] or kept
+
+
+def _reach(sentences: list[_Sentence], room: int) -> int:
+    """How many sentences to keep: those that fit, and on to any later one that bears on them."""
+    count = length = 0
+    while count < len(sentences) and (not count or length + len(sentences[count].piece.folded) <= room):
+        length += len(sentences[count].piece.folded)
+        count += 1
+    said = {word for sentence in sentences[:count] for word in content_words(sentence.words)}
+    has_contact = any(CONTACT.search(sentence.piece.folded) for sentence in sentences[:count])
+    for index in range(count, len(sentences)):
+        sentence = sentences[index]
+        gives_contact = not has_contact and CONTACT.search(sentence.piece.folded) is not None
+        if (
+            gives_contact
+            or RETRACTION.search(sentence.piece.folded)
+            or (guarded(sentence.piece.folded) and (index == count or _qualifies(sentence, said)))
+        ):
+            said.update(word for added in sentences[count : index + 1] for word in content_words(added.words))
+            count, has_contact = index + 1, has_contact or gives_contact
+    return count
+
+
+def _qualifies(sentence: _Sentence, said: set[str]) -> bool:
+    """Whether the sentence negates or hedges something already said, or is too short to be about anything else."""
+    folded = sentence.piece.folded
+    if len(content_words(sentence.words)) < FEWEST_WORDS:
+        return True
+    marks = [*CHINESE.negation.finditer(folded), *QUALIFIER.finditer(folded)]
+    near = {position for mark in marks for position in range(mark.start(), mark.end() + 6)}
+    return any(word.text in said and word.start in near for word in sentence.words)
+
+
+def _restates(body: list[_Sentence], headline: _Sentence) -> bool:
+    folded, told = headline.piece.folded, "".join(sentence.piece.folded for sentence in body)
+    if not folded.lstrip().startswith("【") or not folded.endswith("】") or guarded(folded):
+        return False
+    words = content_words(headline.words)
+    essentials = [*re.findall(r"\d+(?:\.\d+)?", folded), *(folded[start:end][:2] for start, end in find_places(folded))]
+    return all(part in told for part in essentials) and sum(w in told for w in words) >= RESTATED_SHARE * len(words) > 0
+
+
+def _label(hashtags: list[Piece], body: Piece, scorer: TopicScorer) -> str:
+    """The post's own hashtag, where it names a place or an event that the sentences leave unsaid.
+
+    It must be in common use, as people borrow trending hashtags, and give no toll, as those outlive their truth.
+    """
+    for hashtag in hashtags[:8]:
+        words = content_words(tag(hashtag.folded))
+        if not words or (CASUALTIES.search(hashtag.folded) and re.search(r"\d", hashtag.folded)):
+            continue
+        common = scorer.counts.frequency(hash_words(words)).min() >= scorer.counts.posts / 20
+        if common and 2 * sum(word not in body.folded for word in words) >= len(words):
+            return render(hashtag.written)
+    return ""
+
+
+def _cause_first(sentence: Piece) -> Piece:
+    """The paper moves every clause with a preposition to the front of the post, which can change what it refers to.
+
+    We move only a cause that ends a sentence of two clauses, and only to the front of that sentence.
+    """
+    match = CAUSE_LAST.fullmatch(sentence.folded)
+    if not match or match[1][-1].isdigit() or guarded(sentence.folded) or re.search("据|称|说|表示|所以", match[1]):
+        return sentence
+    comma, (effect, cause, stop) = (match.end(1), match.start(2)), map(match.span, (1, 2, 3))
+    return Piece(*("".join(text[start:end] for start, end in (cause, comma, effect, stop)) for text in sentence))

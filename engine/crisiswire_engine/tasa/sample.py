@@ -1,0 +1,123 @@
+"""A bounded, weighted sample of a stream's posts, each reduced to its words' slots. Every post passes through it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crisiswire_engine.hashing import combine
+from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
+from crisiswire_engine.posts import Batch
+from crisiswire_engine.state import State
+from crisiswire_engine.terms import MOST_TOKENS, term_slot
+from crisiswire_engine.text.tokens import NUMBER, WORD
+
+CAPACITY = 6144
+SURVIVORS = 2048
+ROW_WORDS = 40
+
+Slots = NDArray[np.int32]
+
+# The columns of Sample.facts and of Sample.measures.
+SEQ, AUTHOR, LIKENESS, WORDS, LENGTH, NUMBERS = range(6)
+WEIGHT, SITUATIONAL, URGENCY = range(3)
+
+
+@kernel
+def _record(
+    rows: tuple[Slots, Bytes, Ints, Floats],
+    row: int,
+    posts: Ints,
+    tokens: tuple[Hashes, Bytes, Ints, Ints],
+    columns: tuple[Ints, Hashes, Floats, Floats],
+) -> None:
+    words, uses, facts, measures = rows
+    hashes, kinds, spans, lines = tokens
+    seqs, authors, situational, urgency = columns
+    for post in posts:
+        count = numbers = 0
+        figures, least, second = np.uint64(0), ~np.uint64(0), ~np.uint64(0)
+        for token in range(spans[post, 0], min(spans[post, 1], spans[post, 0] + MOST_TOKENS)):
+            if kinds[token] == NUMBER:
+                numbers += 1
+                figures += hashes[token]
+            if kinds[token] != WORD:
+                continue
+            slot, place = term_slot(hashes[token]), 0
+            while place < count and words[row, place] != slot:
+                place += 1
+            if place < count:
+                uses[row, place] = min(uses[row, place] + 1, 255)
+            elif count < ROW_WORDS:
+                words[row, count], uses[row, count] = slot, 1
+                count += 1
+                second = min(second, max(least, hashes[token]))
+                least = min(least, hashes[token])
+        facts[row, SEQ], facts[row, AUTHOR] = seqs[post], np.int64(authors[post])
+        facts[row, LIKENESS] = np.int64(combine(combine(least, second), figures))
+        facts[row, WORDS], facts[row, LENGTH], facts[row, NUMBERS] = count, lines[post, 1] - lines[post, 0], numbers
+        measures[row, WEIGHT], measures[row, SITUATIONAL], measures[row, URGENCY] = 1, situational[post], urgency[post]
+        row += 1
+
+
+class Sample:
+    """A row for each post, in the order of the stream.
+
+    `words` has a post's first distinct words and `uses` how often it has each. Its WEIGHT is how many posts it
+    stands for. Its LIKENESS is a MinHash that near-copies share, unless one of them changes a number.
+    """
+
+    ARRAYS = ("words", "uses", "facts", "measures")
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.words: Slots = np.zeros((CAPACITY, ROW_WORDS), np.int32)
+        self.uses: Bytes = np.zeros((CAPACITY, ROW_WORDS), np.uint8)
+        self.facts: Ints = np.zeros((CAPACITY, NUMBERS + 1), np.int64)
+        self.measures: Floats = np.zeros((CAPACITY, URGENCY + 1), np.float32)
+
+    def fact(self, column: int) -> Ints:
+        return self.facts[: self.size, column]
+
+    def measure(self, column: int) -> Floats:
+        return self.measures[: self.size, column]
+
+    def add(self, batch: Batch, posts: Ints) -> None:
+        if self.size + len(posts) > CAPACITY:
+            raise ValueError(f"{len(posts)} more posts do not fit in a sample of {self.size}")
+        tokens, labels = batch.tokens, batch.labels
+        _record(
+            (self.words, self.uses, self.facts, self.measures),
+            self.size,
+            posts,
+            (tokens.hashes, tokens.kinds, tokens.spans, tokens.lines),
+            (batch.seqs, batch.authors, labels.situational, labels.urgency),
+        )
+        self.size += len(posts)
+
+    def retain(self, kept: Mask) -> None:
+        rows = np.flatnonzero(kept)
+        for name in self.ARRAYS:
+            array = getattr(self, name)
+            array[: len(rows)] = array[rows]
+            array[len(rows) : self.size] = 0
+        self.size = len(rows)
+
+    def thin(self, favour: Floats, spared: Ints, seed: int) -> None:
+        """Priority sampling (Duffield, Lund and Thorup): the survivors' weights estimate any sum without bias.
+
+        A row's chance goes by its weight times its `favour`. The `spared` rows survive as they are.
+        """
+        weights = self.measure(WEIGHT)
+        priorities = weights * favour / (1 - np.random.default_rng(seed).random(self.size))
+        priorities[spared] = np.inf
+        threshold = np.partition(priorities, -SURVIVORS - 1)[-SURVIVORS - 1]
+        drawn = np.isfinite(priorities)
+        weights[drawn] = np.maximum(weights, threshold / favour)[drawn]
+        self.retain(priorities > threshold)
+
+    def state(self) -> State:
+        return {name: getattr(self, name)[: self.size] for name in self.ARRAYS}
+
+    def restore(self, state: State) -> None:
+        self.size = len(state["facts"])
+        for name in self.ARRAYS:
+            getattr(self, name)[: self.size] = state[name]
