@@ -1,11 +1,15 @@
 """Whether two posts state the same thing."""
 
+import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from crisiswire_engine.languages import Language
-from crisiswire_engine.text.tokens import NUMBER, WORD, Tokens
+from crisiswire_engine.text.tokens import NUMBER, STOP_WORD, WORD, Tokens
 
 SAME_FACT_OVERLAP = 0.7
+SAME_PHRASE = re.compile(r"(?: ?[\w']){0,12} ?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,13 +17,29 @@ class Claim:
     words: frozenset[int]
     numbers: frozenset[int]
     negated: bool
+    negated_terms: frozenset[int] = frozenset()
+    """The words and numbers that hold a negation or come right after one."""
+    order: bytes = b""
+    """What `wording` unpacks."""
+    cut_off: bool = False
 
     @classmethod
     def of(cls, tokens: Tokens, post: int, language: Language) -> "Claim":
         span = tokens.span(post)
         hashes, kinds = tokens.hashes[span], tokens.kinds[span]
         words, numbers = (frozenset(hashes[kinds == kind].tolist()) for kind in (WORD, NUMBER))
-        return cls(words, numbers, bool(language.negation.search(tokens.folded_text(post))))
+        text, order = tokens.folded_text(post), hashes[kinds <= STOP_WORD].astype("<u8", copy=False).tobytes()
+        negations = [found.span() for found in language.negation.finditer(text)]
+        negated_terms = _negated_terms(tokens, post, negations) if negations else frozenset()
+        return cls(words, numbers, bool(negations), negated_terms, order, text.rstrip().endswith(("…", "..")))
+
+    def wording(self) -> list[int]:
+        """Every word in order, stop words included."""
+        words: list[int] = np.frombuffer(self.order, "<u8").tolist()
+        return words
+
+    def terms(self) -> list[int]:
+        return [word for word in self.wording() if word in self.words or word in self.numbers]
 
     def overlaps(self, other: "Claim") -> bool:
         """One of the two says little that the other does not, so a summary needs only one."""
@@ -34,3 +54,16 @@ class Claim:
             and self.numbers >= other.numbers
             and self.negated == other.negated
         )
+
+
+def _negated_terms(tokens: Tokens, post: int, negations: list[tuple[int, int]]) -> frozenset[int]:
+    span, offset = tokens.span(post), int(tokens.lines[post, 0])
+    content = np.flatnonzero(tokens.kinds[span] <= NUMBER) + span.start
+    nearest = tokens.ends[content].searchsorted([offset + start for start, _ in negations], "right").tolist()
+    terms = set()
+    for (_, end), place in zip(negations, nearest, strict=True):
+        if place < len(content):
+            start = int(tokens.starts[content[place]])
+            if start <= offset + end or SAME_PHRASE.fullmatch(tokens.folded, offset + end, start):
+                terms.add(int(tokens.hashes[content[place]]))
+    return frozenset(terms)

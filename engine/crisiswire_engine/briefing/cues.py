@@ -1,0 +1,167 @@
+"""Rewrites posts as rows of cues, so that one set of rules can read every language."""
+
+from collections.abc import Iterable, Mapping
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
+from crisiswire_engine.text.characters import HAN, PLANE, sort_table
+from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens
+
+CHARACTERS = 2 * PLANE
+
+
+class Plain(IntEnum):
+    """The cues that every lexicon has. A lexicon numbers its own from FIRST_CUE to 62, so that a set is an integer."""
+
+    WORD = auto()
+    SMALL = auto()
+    """A stop word."""
+    DIGITS = auto()
+    SIGN = auto()
+    COMMA = auto()
+    STOP = auto()
+
+
+FIRST_CUE = len(Plain) + 1
+_WORD, _SMALL, _DIGITS, _SIGN = map(int, (Plain.WORD, Plain.SMALL, Plain.DIGITS, Plain.SIGN))
+
+
+def bits(*cues: int) -> int:
+    return sum(1 << cue for cue in set(cues))
+
+
+def phrases(listed: str) -> list[str]:
+    """A list is separated by white space, and `_` stands for the space inside a phrase."""
+    return [phrase.replace("_", " ") for phrase in listed.split()]
+
+
+class Scan(NamedTuple):
+    posts: Ints
+    """For each post that has a trigger: its place in the batch, and its first and last-plus-one row."""
+    cues: Bytes
+    rows: Ints
+    """For each cue: where it starts and ends in the text, and the token in which it starts."""
+
+
+class Lexicon:
+    """Phrases and their cues, as a trie over characters. The longest phrase wins."""
+
+    def __init__(self, lists: Mapping[int, str], triggers: Iterable[int]) -> None:
+        entries = {phrase: cue for cue, listed in lists.items() for phrase in phrases(listed)}
+        alphabet = {letter: index for index, letter in enumerate(sorted(set("".join(entries))), 1)}
+        prefixes = dict.fromkeys(phrase[:size] for phrase in entries for size in range(len(phrase) + 1))
+        nodes = {prefix: node for node, prefix in enumerate(prefixes)}
+        self._letters = np.zeros(CHARACTERS + 1, np.uint16)
+        self._letters[[ord(letter) for letter in alphabet]] = list(alphabet.values())
+        self._steps = np.zeros((len(nodes), len(alphabet) + 1), np.uint16)
+        for prefix in list(nodes)[1:]:
+            self._steps[nodes[prefix[:-1]], alphabet[prefix[-1]]] = nodes[prefix]
+        self._endings = np.array([entries.get(prefix, 0) for prefix in nodes], np.uint8)
+        self._openings = np.zeros(PLANE, np.uint8)
+        wanted = set(triggers)
+        for phrase, cue in entries.items():
+            if cue in wanted:
+                self._open_with(phrase)
+        self._triggers = bits(*wanted)
+
+    def _open_with(self, phrase: str) -> None:
+        """Note the phrase's first one, two or four characters, for the quick look that most posts fail."""
+        size = max(size for size in (1, 2, 4) if size <= len(phrase))
+        if not phrase.isascii():
+            size = min(size, 2)
+        self._openings[_opening(np.array([ord(letter) for letter in phrase], np.uint32), 0, size)] |= size
+
+    def scan(self, tokens: Tokens) -> Scan:
+        text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.kinds
+        trie = self._letters, self._steps, self._endings
+        return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._triggers))
+
+
+@kernel
+def _opening(codes: Codes, start: int, size: int) -> int:
+    value = 0
+    for position in range(start, min(start + size, len(codes))):
+        value = value * 1877 + int(codes[position])
+    return value & (PLANE - 1)
+
+
+@kernel
+def _may_trigger(codes: Codes, starts: Ints, ends: Ints, first: int, last: int, openings: Bytes) -> bool:
+    for token in range(first, last):
+        start = starts[token]
+        if openings[_opening(codes, start, 1)] & 1 or openings[_opening(codes, start, 2)] & 2:
+            return True
+        if codes[start] < 128:
+            if openings[_opening(codes, start, 4)] & 4:
+                return True
+        else:
+            for position in range(start + 1, ends[token]):
+                if openings[_opening(codes, position, 1)] & 1 or openings[_opening(codes, position, 2)] & 2:
+                    return True
+    return False
+
+
+@kernel
+def _scan(
+    codes: Codes,
+    spans: Ints,
+    starts: Ints,
+    ends: Ints,
+    kinds: Bytes,
+    sorts: Bytes,
+    letters: Hashes,
+    steps: Hashes,
+    endings: Bytes,
+    openings: Bytes,
+    triggers: int,
+) -> tuple[Ints, Bytes, Ints]:
+    """A phrase starts and ends where a token does. Han text is cut less surely, so there it may lie anywhere,
+    but a phrase of one character counts only where it does not break up a word that the lexicon lacks."""
+    posts = np.empty((len(spans), 3), np.int64)
+    cues, rows = np.empty(len(codes), np.uint8), np.empty((len(codes), 3), np.int64)
+    kept = count = 0
+    for post in range(len(spans)):
+        first, last = spans[post, 0], spans[post, 1]
+        if not _may_trigger(codes, starts, ends, first, last, openings):
+            continue
+        begin, position = count, 0
+        for token in range(first, last):
+            position, end = max(position, starts[token]), ends[token]
+            han = codes[starts[token]] < PLANE and sorts[codes[starts[token]]] == HAN
+            token_begin, unknown = count, False
+            while position < end:
+                node, cue, reach, at, within = 0, 0, position + 1 if han else end, position, token
+                while True:
+                    node = int(steps[node, letters[min(int(codes[at]), CHARACTERS)]])
+                    if node == 0:
+                        break
+                    at += 1
+                    if endings[node]:
+                        while within + 1 < last and ends[within] < at:
+                            within += 1
+                        if han or ends[within] == at:
+                            cue, reach = int(endings[node]), at
+                if han and reach - position == 1 and (unknown or cue == 0):
+                    while count > token_begin and (cues[count - 1] == _WORD or rows[count - 1, 0] == position - 1):
+                        count -= 1
+                        position = rows[count, 0]
+                    cue, unknown = _WORD, True
+                elif cue == 0:
+                    kind = kinds[token]
+                    cue = _DIGITS if kind == NUMBER else _SIGN if kind == PUNCTUATION else _WORD
+                    cue = _SMALL if kind == STOP_WORD or kind == MENTION else cue  # noqa: SIM109
+                cues[count], rows[count, 0], rows[count, 1], rows[count, 2] = cue, position, reach, token
+                count += 1
+                position = reach
+        present = 0
+        for row in range(begin, count):
+            present |= 1 << int(cues[row])
+        if present & triggers:
+            posts[kept, 0], posts[kept, 1], posts[kept, 2] = post, begin, count
+            kept += 1
+        else:
+            count = begin
+    return posts[:kept], cues[:count], rows[:count]

@@ -1,0 +1,188 @@
+"""The current casualty figures of a stream, with their sources and history."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from crisiswire_engine.briefing.by_language import ByLanguage
+from crisiswire_engine.briefing.headline import BOUNDS, DENIED, ESTABLISHED, Contest, Report, Standing
+from crisiswire_engine.briefing.ledger import Ledger
+from crisiswire_engine.briefing.marks import Marks
+from crisiswire_engine.briefing.memo import per_source
+from crisiswire_engine.briefing.mentions import Mention, Subject, mention_reader
+from crisiswire_engine.briefing.subjects import MainEvent
+from crisiswire_engine.briefing.toll_cues import FigureKind
+from crisiswire_engine.labels import Verdict
+from crisiswire_engine.posts import NO_TIME
+from crisiswire_engine.sources import Archive, Source
+from crisiswire_engine.text.tokens import tokenize
+
+SOURCES = 5
+CONFLICTS = 3
+FALLING_KINDS = (FigureKind.MISSING, FigureKind.TRAPPED)
+
+
+@dataclass(frozen=True)
+class FigureStep:
+    value: int
+    qualifier: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Figure:
+    kind: FigureKind
+    value: int
+    qualifier: str
+    """One of "at least", "more than", "about", "up to" and "feared", or empty."""
+    sources: tuple[Source, ...]
+    """A few, best first."""
+    posts: int
+    authors: int
+    """Those who put it in words of their own: a retweet or a copy adds none."""
+    conflicting: bool
+    """True for a report that disagrees with the headline before it."""
+    verdict: Verdict
+    history: tuple[FigureStep, ...]
+    """In time order, ending at the headline. Empty for a conflicting report."""
+
+
+@dataclass(frozen=True)
+class FigureReport:
+    figures: list[Figure]
+    """The first of each kind is the headline, and conflicting reports follow it."""
+    supersedes: Callable[[Source], bool]
+    """Whether a post presents an outdated or wild figure of the stream's main event as current."""
+
+
+class FigureTracker(ByLanguage[Ledger]):
+    def __init__(self) -> None:
+        super().__init__(Ledger)
+
+    def report(self, archive: Archive, marks: Marks) -> FigureReport:
+        events = {code: _main_event(ledger) for code, ledger in self._parts.items()}
+        figures: list[Figure] = []
+        contests: dict[FigureKind, Contest] = {}
+        current: dict[FigureKind, set[int]] = {}
+        for kind in FigureKind:
+            contest, shown = self._decide(kind, events, archive, marks)
+            if shown:
+                figures += shown
+                contests[kind], current[kind] = contest, {figure.value for figure in shown}
+
+        def outdated(mention: Mention, event: MainEvent) -> bool:
+            contest = contests[mention.kind]
+            headline, standing = contest.steps[-1].value, contest.standings.get(mention.value)
+            if mention.value in current[mention.kind] or not event.has(mention.subject):
+                return False
+            if mention.value < headline:
+                return not (mention.qualifier in BOUNDS and mention.value >= 0.9 * headline and not _replaced(standing))
+            return _replaced(standing) or contest.is_wild(mention.value) or mention.value in contest.refuted
+
+        def supersedes(source: Source) -> bool:
+            stated = [m for m in _mentions_of(source) if m.kind in contests and not m.tone & DENIED]
+            if not stated or (event := events.get(source.language.code)) is None:
+                return False
+            # A post that gives the current value may recall an earlier one, and its other figures are as new.
+            up_to_date = {mention.kind for mention in stated if mention.value in current[mention.kind]}
+            if FigureKind.DEAD in up_to_date:
+                return any(contests[mention.kind].is_wild(mention.value) for mention in stated)
+            return any(mention.kind not in up_to_date and outdated(mention, event) for mention in stated)
+
+        return FigureReport(figures, supersedes)
+
+    def _decide(
+        self, kind: FigureKind, events: dict[str, MainEvent], archive: Archive, marks: Marks
+    ) -> tuple[Contest, list[Figure]]:
+        reports = list(self._reports(kind, lambda code, subject: events[code].has(subject)))
+        if not reports:
+            reports = _well_attested(list(self._reports(kind, lambda code, it: events[code].shares_hazard(it))))
+        checked: dict[int, list[Source]] = {}
+        while True:
+            contest = Contest(reports, falling=kind in FALLING_KINDS)
+            if not contest.steps:
+                return contest, []
+            values = [contest.steps[-1].value, *contest.rivals()[:CONFLICTS]]
+            best = {value: _best([r for r in contest.reports if r.value == value]) for value in values}
+            # A mark can be on any report. Without marks, only those that are shown need to be read.
+            wanted = reports if marks else [*contest.steps, *(r for ranked in best.values() for r in ranked[:SOURCES])]
+            read = _read([report for report in wanted if id(report.wording) not in checked], archive, marks)
+            checked |= read
+            revised = [r for report in reports if (r := _revise(report, read, marks))]
+            if len(revised) == len(reports) and all(new is old for new, old in zip(revised, reports, strict=True)):
+                break
+            reports = revised
+        history = tuple(FigureStep(s.value, s.wording.qualifier, checked[id(s.wording)][0]) for s in contest.steps)
+        return contest, [
+            self._figure(kind, ranked, checked, history if value == values[0] else ()) for value, ranked in best.items()
+        ]
+
+    def _reports(self, kind: FigureKind, fits: Callable[[str, Subject], bool]) -> Iterator[Report]:
+        for code, ledger in self._parts.items():
+            for value, tally in ledger.tallies[kind].items():
+                for wording in tally.wordings.values():
+                    if fits(code, wording.subject):
+                        yield Report(wording.sightings.samples[0], value, wording, False)
+
+    def _figure(
+        self, kind: FigureKind, ranked: list[Report], checked: dict[int, list[Source]], history: tuple[FigureStep, ...]
+    ) -> Figure:
+        value, qualifier = ranked[0].value, ranked[0].wording.qualifier
+        tallies = [tally for ledger in self._parts.values() if (tally := ledger.tallies[kind].get(value))]
+        authors = {report.first[2] for report in ranked}.union(*(tally.former.values() for tally in tallies))
+        posts = sum(report.wording.sightings.posts for report in ranked) + sum(tally.former_posts for tally in tallies)
+        read = [checked[id(report.wording)] for report in ranked[:SOURCES]]
+        sources = [*(posts[0] for posts in read), *(source for posts in read for source in posts[1:])][:SOURCES]
+        verdict = Verdict.VERIFIED if ranked[0].verified else Verdict.UNMARKED
+        return Figure(kind, value, qualifier, tuple(sources), posts, len(authors), not history, verdict, history)
+
+
+@per_source
+def _mentions_of(source: Source) -> tuple[Mention, ...]:
+    post, reader = source.post, mention_reader(source.language.code)
+    if not reader.may_have_figure(source.folded):
+        return ()
+    times = np.array([post.time if post.has_own_time else NO_TIME])
+    return tuple(mention for _, mention in reader.read(tokenize([post.text], source.language), times))
+
+
+def _replaced(standing: Standing | None) -> bool:
+    return standing is not None and standing.replaced
+
+
+def _main_event(ledger: Ledger) -> MainEvent:
+    tallies = [tally for tallies in ledger.tallies.values() for tally in tallies.values()]
+    return MainEvent(ledger.words, [wording.subject for tally in tallies for wording in tally.wordings.values()])
+
+
+def _well_attested(reports: list[Report]) -> list[Report]:
+    """Where no figure names the stream's event, many voices must make up for that."""
+    return reports if len({report.first[2] for report in reports}) >= ESTABLISHED else []
+
+
+def _best(reports: list[Report]) -> list[Report]:
+    """Verified reports first, then those with the qualifier that most give."""
+    uses = Counter(report.wording.qualifier for report in reports)
+    return sorted(reports, key=lambda r: (not r.verified, -uses[r.wording.qualifier], -r.weight, r.first))
+
+
+def _read(reports: list[Report], archive: Archive, marks: Marks) -> dict[int, list[Source]]:
+    """For each wording, its first posts that are neither deleted nor false, a verified one ahead."""
+    found: dict[int, list[Source]] = {id(report.wording): [] for report in reports}
+    for depth in (1, None):
+        seqs = {id(r.wording): r.wording.sightings.seqs[:depth] for r in reports if not found[id(r.wording)]}
+        sources = {source.post.seq: source for source in archive.sources(seq for some in seqs.values() for seq in some)}
+        for key, some in seqs.items():
+            found[key] = [sources[s] for s in some if s in sources and marks.verdict(sources[s]) != Verdict.FALSE]
+    return found
+
+
+def _revise(report: Report, read: dict[int, list[Source]], marks: Marks) -> Report | None:
+    sources = read.get(id(report.wording))
+    if sources is None:
+        return report
+    if not sources:
+        return None
+    return report._replace(verified=True) if marks.verdict(sources[0]) == Verdict.VERIFIED else report

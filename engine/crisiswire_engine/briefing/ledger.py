@@ -1,0 +1,112 @@
+"""The figures reported in one language, in bounded space."""
+
+import msgspec
+import numpy as np
+
+from crisiswire_engine.briefing.mentions import Mention, Subject, mention_reader
+from crisiswire_engine.briefing.sightings import Sample, Sightings, pack, unpack
+from crisiswire_engine.briefing.subjects import WordCounts
+from crisiswire_engine.briefing.toll_cues import FigureKind
+from crisiswire_engine.briefing.toll_grammar import Tone
+from crisiswire_engine.posts import NO_TIME, Batch
+from crisiswire_engine.state import State
+
+VALUES = 48
+NEWEST_VALUES = 16
+WORDINGS = 16
+EARLIEST_WORDINGS = 6
+FORMER_WORDINGS = 128
+_RARE_TONES = (Tone.REVISED | Tone.DENIED).value
+
+
+class Wording(msgspec.Struct, array_like=True, gc=False):
+    """One sentence that states a value, and its copies."""
+
+    qualifier: str
+    tone: int
+    subject: Subject
+    sightings: Sightings
+
+
+class Tally(msgspec.Struct, array_like=True, gc=False):
+    """The reports of one value."""
+
+    wordings: dict[int, Wording] = {}
+    former: dict[int, int] = {}
+    """The first author of each wording that gave up its place, so that a copy of it is not taken for news."""
+    former_posts: int = 0
+
+    def latest(self) -> Sample:
+        return max(wording.sightings.samples[0] for wording in self.wordings.values())
+
+    def make_room(self) -> None:
+        """Keep when the value came up, who says it now, and any correction or denial."""
+        by_time = sorted(self.wordings, key=lambda key: self.wordings[key].sightings.samples[0])
+        middle = by_time[EARLIEST_WORDINGS:-1]
+        key = next((key for key in middle[:-4] if not self.wordings[key].tone & _RARE_TONES), middle[0])
+        dropped = self.wordings.pop(key)
+        if not dropped.tone & Tone.DENIED.value:
+            self.former_posts += dropped.sightings.posts
+            if len(self.former) < FORMER_WORDINGS:
+                self.former[key] = dropped.sightings.samples[0][2]
+
+
+class Ledger:
+    def __init__(self, language: str) -> None:
+        self._reader = mention_reader(language)
+        self.tallies: dict[FigureKind, dict[int, Tally]] = {kind: {} for kind in FigureKind}
+        self.words = WordCounts(language)
+        self._clock = np.full(1, NO_TIME)
+        """The latest time so far, which a post with no time of its own takes."""
+
+    def update(self, batch: Batch) -> None:
+        times = self.words.add(batch, self._clock)
+        if found := list(self._reader.read(batch.tokens, batch.times)):
+            samples = list(zip(times.tolist(), batch.seqs.tolist(), batch.authors.tolist(), strict=True))
+            for post, mention in found:
+                self._add(mention, samples[post])
+
+    def _add(self, mention: Mention, sample: Sample) -> None:
+        tallies, key = self.tallies[mention.kind], _key(mention)
+        if (tally := tallies.get(mention.value)) is None:
+            if len(tallies) >= VALUES:
+                settled = sorted(tallies, key=lambda value: tallies[value].latest())[:-NEWEST_VALUES]
+                del tallies[min(settled, key=lambda value: min(len(tallies[value].wordings), 4))]
+            tally = tallies[mention.value] = Tally()
+        if wording := tally.wordings.get(key):
+            wording.sightings.add(sample)
+        elif key in tally.former:
+            tally.former_posts += 1
+        else:
+            tally.wordings[key] = Wording(mention.qualifier, mention.tone, mention.subject, Sightings.of(sample))
+            if len(tally.wordings) > WORDINGS:
+                tally.make_room()
+
+    def evict(self, batch: Batch) -> None:
+        self.words.remove(batch)
+        for post, mention in self._reader.read(batch.tokens, batch.times):
+            tallies, key, author = self.tallies[mention.kind], _key(mention), int(batch.authors[post])
+            if (tally := tallies.get(mention.value)) is None:
+                continue
+            if wording := tally.wordings.get(key):
+                wording.sightings.remove(int(batch.seqs[post]), author)
+                if not wording.sightings.samples:
+                    del tally.wordings[key]
+            else:
+                tally.former_posts = max(tally.former_posts - 1, 0)
+                if tally.former.get(key) == author:
+                    del tally.former[key]
+            if not tally.wordings:
+                del tallies[mention.value]
+
+    def state(self) -> State:
+        return {"tallies": pack(self.tallies), "words": self.words.counts, "clock": self._clock}
+
+    def restore(self, state: State) -> None:
+        self.tallies = unpack(state["tallies"], dict[FigureKind, dict[int, Tally]])
+        self.words.counts[...] = state["words"]
+        self._clock[...] = state["clock"]
+
+
+def _key(mention: Mention) -> int:
+    return mention.wording ^ mention.tone
