@@ -14,9 +14,9 @@ BEIJING = timezone(timedelta(hours=8))
 _TEXT = """fulltext text tweettext posttext statustext messagetext rawcontent tweetcontent postcontent content tweet
     message body post 微博正文 微博内容 正文 内容 文本 博文 博文内容 文本内容 帖子内容 微博 內容""".split()
 _ID = "idstr tweetid postid statusid messageid weiboid 微博id 帖子id id mid".split()
-_TIME = """time createdat timestamp datetime createdutc createdtime createtime creationtime created createddate postedat
-    posted posttime postdate publishedat published publishtime publishdate pubdate tweetcreatedat tweettime tweetdate
-    timestampms date 发布时间 发表时间 发帖时间 创建时间 时间 发布日期 日期 發布時間 時間""".split()
+_TIME = """time createdat timestamp datetime createdutc createdtime createtime creationtime createddate postedat
+    posttime postdate publishedat publishtime publishdate pubdate tweetcreatedat tweettime tweetdate timestampms date
+    发布时间 发表时间 发帖时间 创建时间 时间 发布日期 日期 發布時間 時間 created posted published""".split()
 _AUTHOR = """author username screenname userscreenname authorusername authorname author.username user.screenname
     user.username handle user sender nickname 用户昵称 用户名 作者 昵称 发布者 博主 用户 authorid userid
     用户id""".split()

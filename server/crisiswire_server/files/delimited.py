@@ -10,8 +10,8 @@ from .records import BadRow, Record
 from .source import MAX_RECORD_CHARACTERS, UNDECODABLE, damage
 from .tables import HEADER_SEARCH_LINES, Header, find_header, table_records
 
-# The first is for a file of one column, whose commas belong to its text.
-_SEPARATORS = "\x1f,\t;|，"
+# Of equally good ones the earlier counts. The first is for a file of one column, whose commas belong to its text.
+_SEPARATORS = "\x1f\t;|,，"
 
 
 class Table(NamedTuple):

@@ -13,7 +13,7 @@ _FEWEST_TELLING_DIGITS = 12
 _PLACEHOLDERS = frozenset({"nan", "null", "none", "na", "n/a", "<na>", "-", "undefined", "inf"})
 _SPREADSHEET_ERROR = re.compile(r"#+|#[A-Z/0]+[!?]|#N/A")
 _ROUNDED = re.compile(r"\d(?:[.,]\d++[eE]\+?|[eE]\+)\d++|\d{16,}+[.,]0++")
-_FORMATTED_NUMBER = re.compile(r"(\d++)[.,]0{1,2}|(\d{1,3}(?:,\d{3})++)(?:\.0++)?")
+_FORMATTED_NUMBER = re.compile(r"([0-9]{1,30}+)[.,]00?|(\d{1,3}(?:,\d{3})++)(?:\.0++)?")
 
 
 class Ids:
@@ -66,6 +66,9 @@ def _spell(value: Any) -> str:
     spelled = str(value).strip()
     if (bare := spelled.lstrip("=").strip("'\"")).isdigit():
         return bare
-    if (number := _FORMATTED_NUMBER.fullmatch(spelled)) and not _ROUNDED.fullmatch(spelled):
-        return number[1] or number[2].replace(",", "")
-    return spelled
+    if not (number := _FORMATTED_NUMBER.fullmatch(spelled)):
+        return spelled
+    if number[2]:
+        return number[2].replace(",", "")
+    may_be_rounded_float = int(number[1]) >= 2**53 and float(number[1]) == int(number[1])
+    return spelled if may_be_rounded_float else number[1]

@@ -16,7 +16,7 @@ _TOO_DEEP = f"is nested deeper than the limit of {MAX_NESTING} levels"
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _GAP = re.compile(r"[\s,]*+")
-_SCALAR = re.compile(rf"{_STRING}|.[^\n,\]]*+")
+_SCALAR = re.compile(rf'(?:[^"\n,\]]++|{_STRING})*+')
 _UP_TO_BRACKET = re.compile(rf'(?:[^"\[\]{{}}]++|{_STRING})*+')
 
 
@@ -30,7 +30,8 @@ def parse_values(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
             if not text.strip():
                 continue
             value = _parse_leniently(line, text)
-        if len(text) > 2 * MAX_NESTING and text.count("{") + text.count("[") > MAX_NESTING and _too_deep(value):
+        is_nested = "[" in text or text.rfind("{") > 0
+        if is_nested and text.count("{") + text.count("[") > MAX_NESTING and _too_deep(value):
             value = BadRow(line, _TOO_DEEP)
         yield line, value
 
@@ -87,25 +88,20 @@ def split_document(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
                     in_array = first == "["
                     position += 1
                     continue
-            if depth == 0 and text[position] not in "[{":
-                end = _end_of(_SCALAR, text, position)
-                whole_string = text[position] == '"' == text[end - 1] and _is_string(text, position, end)
-                if not whole_string and text.find("\n", end) < 0 and (end == len(text) or text[position] == '"'):
-                    break
+            is_scalar = depth == 0 and text[position] not in "[{"
+            end = _end_of(_SCALAR if is_scalar else _UP_TO_BRACKET, text, position)
+            if end == len(text) or (text[end] == '"' and text.find("\n", end) < 0):
+                position = position if is_scalar else end
+                break
+            if text[end] == '"':
+                # A string that is not closed on its line is faulty. So, if it ends there, is just this object.
+                position = text.index("\n", end)
+                depth -= depth > 0 and text[end:position].rstrip(", \t").endswith("}")
+            elif is_scalar:
                 position = end
             else:
-                position = _end_of(_UP_TO_BRACKET, text, position)
-                if position == len(text):
-                    break
-                if text[position] == '"':
-                    # A string that is not closed on its line: either the rest is yet to come, or it is faulty.
-                    if (line_end := text.find("\n", position)) < 0:
-                        break
-                    depth -= text[position:line_end].rstrip(", \t").endswith("}")
-                    position = line_end
-                else:
-                    depth += 1 if text[position] in "[{" else -1
-                    position += 1
+                depth += 1 if text[end] in "[{" else -1
+                position = end + 1
             if depth == 0:
                 value = "".join([*pieces, text[start:position]]) if pieces else text[start:position]
                 yield line, value
@@ -119,10 +115,6 @@ def split_document(chunks: Iterable[str]) -> Iterator[tuple[int, str]]:
             raise FileError(f"line {line}: {TOO_LONG}; save the posts as JSON Lines or as a plain array")
     if depth or in_array:
         raise FileError(f"line {line}: a bracket is never closed, so the JSON from here on is damaged or cut short")
-
-
-def _is_string(text: str, start: int, end: int) -> bool:
-    return re.compile(_STRING).fullmatch(text, start, end) is not None
 
 
 def _end_of(pattern: re.Pattern[str], text: str, position: int) -> int:

@@ -13,6 +13,7 @@ Layout = Callable[[dict[str, Any]], dict[str, Any] | str]
 """Gives a post's fields, or says what the record is instead."""
 
 _PAGE_KEYS = ("data", "statuses", "posts", "tweets", "items", "results", "records", "messages", "rows")
+_ENVELOPE_KEYS = ("data", "tweet", "status", "post")
 _NOTICE_KEYS = frozenset({"errors", "error", "connection_issue", *twitter.NOTICES})
 
 
@@ -22,7 +23,10 @@ class _Shape(NamedTuple):
     renamed: tuple[str, ...] | None
     layout: Layout | None
     has_text: bool
-    plain: bool
+    wrapping_keys: tuple[str, ...]
+    """Where the object holds its posts, if it is a page of them."""
+    notice: str | None
+    is_plain_post: bool
 
 
 class Layouts:
@@ -32,66 +36,67 @@ class Layouts:
 
     def records(self, values: Iterable[tuple[int, Any]]) -> Iterator[Record]:
         shape = self._shape
+        only_strings = True
         for line, value in values:
-            if isinstance(value, dict) and shape(tuple(value)).plain:
-                yield Row(line, value)
+            if isinstance(value, dict):
+                only_strings = False
+                if shape(tuple(value)).is_plain_post:
+                    yield Row(line, value)
+                else:
+                    yield from self._unpack(line, value)
+            elif isinstance(value, BadRow):
+                yield value
+            elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+                yield from self.records((line, item) for item in value)
+            elif isinstance(value, str) and only_strings:
+                yield Row(line, {"text": value})
             else:
-                yield from self._unpack(line, value)
+                yield BadRow(line, "is not a JSON object")
 
     def _find_shape(self, keys: tuple[str, ...]) -> _Shape:
         names = tuple(map(normalize, keys))
         layout = _layout_of(frozenset(names))
-        has_text = bool(find_columns(names, self._options).text)
-        # A page may have a `message` or `content` of its own, so only a sure sign rules one out.
-        is_post = has_text and ("text" in names or bool(self._options.text_column) or set(names).isdisjoint(_PAGE_KEYS))
-        return _Shape(None if names == keys else names, layout, is_post, is_post and names == keys and not layout)
+        columns = find_columns(names, self._options)
+        # A page or an error may have a `message` of its own, so it takes more than that to be sure of a post.
+        is_post = bool(columns.text) and bool("text" in names or self._options.text_column or columns.id)
+        usual_keys = tuple(key for key in _PAGE_KEYS + _ENVELOPE_KEYS if key in names)
+        other_keys = () if columns.text or columns.id else tuple(key for key in names if key not in _NOTICE_KEYS)
+        wrapping_keys = () if is_post else usual_keys + other_keys
+        notice = None if is_post or columns.author else min(_NOTICE_KEYS.intersection(names), default=None)
+        renamed = None if names == keys else names
+        is_plain_post = not (renamed or layout or wrapping_keys or notice)
+        return _Shape(renamed, layout, bool(columns.text), wrapping_keys, notice, is_plain_post)
 
-    def _unpack(self, line: int, value: Any) -> Iterator[Record]:
-        if isinstance(value, BadRow):
-            yield value
-        elif isinstance(value, str):
-            yield Row(line, {"text": value})
-        elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
-            yield from self.records((line, item) for item in value)
-        elif isinstance(value, dict):
-            yield from self._unpack_object(line, value)
-        else:
-            yield BadRow(line, "is not a JSON object")
-
-    def _unpack_object(self, line: int, value: dict[str, Any]) -> Iterator[Record]:
+    def _unpack(self, line: int, value: dict[str, Any]) -> Iterator[Record]:
         shape = self._shape(tuple(value))
         fields = dict(zip(shape.renamed, value.values(), strict=True)) if shape.renamed else value
         if shape.layout:
             post = shape.layout(fields)
             yield SkippedRow(line, post) if isinstance(post, str) else Row(line, post)
-        elif shape.has_text:
-            yield Row(line, fields)
-        elif (items := self._page_items(fields)) is not None:
+        elif items := self._wrapped(fields, shape):
             yield from self.records((line, item) for item in twitter.with_includes(items, fields))
-        elif notices := _NOTICE_KEYS.intersection(fields):
-            yield SkippedRow(line, f"the service's '{min(notices)}' message")
-        elif twitter.is_empty_page(fields):
+        elif shape.notice:
+            yield SkippedRow(line, f"the service's '{shape.notice}' message")
+        elif not shape.has_text and (twitter.is_empty_page(fields) or any(fields.get(key) == [] for key in _PAGE_KEYS)):
             yield SkippedRow(line, "a page with no posts")
         else:
             yield Row(line, fields)
 
-    def _page_items(self, fields: dict[str, Any]) -> list[Any] | None:
-        """The posts that an object without a text of its own wraps."""
-        is_post = bool(find_columns(fields, self._options).text) if "data" not in fields else False
-        for key in (*(key for key in _PAGE_KEYS if key in fields), *(() if is_post else fields)):
+    def _wrapped(self, fields: dict[str, Any], shape: _Shape) -> list[Any]:
+        for key in shape.wrapping_keys:
             inner = fields[key]
-            if isinstance(inner, dict) and key in ("data", "tweet", "status", "post"):
-                inner = [inner]
-            if isinstance(inner, list) and key not in _NOTICE_KEYS:
-                if any(map(self._may_hold_posts, inner)) or (not inner and key in _PAGE_KEYS and not is_post):
-                    return inner
-        return None
+            if isinstance(inner, list) and any(map(self._may_hold_posts, inner)):
+                return inner
+            if key in _ENVELOPE_KEYS and self._may_hold_posts(inner):
+                # The envelope may be what has the id or the time.
+                return [{name: value for name, value in fields.items() if not isinstance(value, dict | list)} | inner]
+        return []
 
     def _may_hold_posts(self, item: Any) -> bool:
         if not isinstance(item, dict):
             return False
         shape = self._shape(tuple(item))
-        return shape.has_text or shape.layout is not None or not item.keys().isdisjoint((*_PAGE_KEYS, "tweet"))
+        return shape.has_text or bool(shape.layout) or not item.keys().isdisjoint(_PAGE_KEYS + _ENVELOPE_KEYS)
 
 
 def _layout_of(keys: frozenset[str]) -> Layout | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -18,6 +18,8 @@ from .source import can_be_read_twice
 from .times import BadTime, OpenTime, Times
 
 _ROWS_TO_JUDGE_BY = 100
+# Composing accents takes quadratic time on a long run of them.
+_LONGEST_COMPOSED = 2000
 _NAMES_IN_AUTHOR = ("username", "screen_name", "acct", "handle", "name", "id")
 
 
@@ -89,9 +91,9 @@ class _PostReader:
 
     def _check_named_columns(self, first: Row) -> None:
         for role in ("id", "time", "author"):
-            if getattr(self._options, f"{role}_column") and not self._has_column(first, role):
-                if not any(self._has_column(row, role) for row in self._look_ahead()):
-                    raise self._no_such_column(role, first)
+            rows = chain([first], self._look_ahead())
+            if getattr(self._options, f"{role}_column") and not any(self._has_column(row, role) for row in rows):
+                raise self._no_such_column(role, first)
 
     def _has_column(self, row: Row, role: str) -> bool:
         paths = getattr(self._columns(tuple(row.fields)), role)
@@ -120,7 +122,10 @@ class _PostReader:
 def _text(value: Any) -> str:
     if isinstance(value, str):
         text = value.replace("\0", "").strip()
-        return text if text.isascii() else normalize("NFC", text)
+        if text.isascii():
+            return text
+        text = text.replace("\xa0", " ")
+        return normalize("NFC", text) if len(text) <= _LONGEST_COMPOSED else text
     return "" if value is None or isinstance(value, bool | dict | list) else str(value)
 
 

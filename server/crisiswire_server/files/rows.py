@@ -21,6 +21,7 @@ _OTHER_SIGNATURES = re.compile(
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx"}
 _STARTS_JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+(?:"[^"\n]*+"\s*+:|\})|\[\s*+(?:\]\s*+$|"[^\n]*?"\s*+[,\]]))')
+_TWO_RECORDS = re.compile(r'\s*+\{"[^\n]*+\n\{"[^\n]*\}\n')
 _STARTS_DOCUMENT = re.compile(r'\s*+(?:\[|[^\n]*?(?:[\[{] *+\n|, *+\n[\s"]))')
 
 
@@ -87,7 +88,8 @@ def _choose_reader(head: str, suffix: str, options: ReadOptions) -> Table | File
     if stated in ("text", "jsonl"):
         return stated
     if stated == "json" or (stated is None and (suffix in _JSON_SUFFIXES or _STARTS_JSON.match(head))):
-        return "json" if _STARTS_DOCUMENT.match(head) else "jsonl"
+        first_line_is_cut = suffix != ".json" and _TWO_RECORDS.match(head)
+        return "json" if _STARTS_DOCUMENT.match(head) and not first_line_is_cut else "jsonl"
     lines = head.split("\n", HEADER_SEARCH_LINES)[:HEADER_SEARCH_LINES]
     table = find_table(lines, options)
     if table is None:
@@ -99,7 +101,7 @@ def _choose_reader(head: str, suffix: str, options: ReadOptions) -> Table | File
     filled = [line for line in lines[:-1] if line.strip()]
     if len(filled) > 1 and all("\t" in line.strip() for line in filled):
         raise FileError(
-            "looks like a table, but no header names its text; name that column with --text-column, "
+            "looks like a table, but no header names its text; name or number that column with --text-column, "
             "or give --file-type text to take each line as a post"
         )
     return "text"
@@ -108,14 +110,14 @@ def _choose_reader(head: str, suffix: str, options: ReadOptions) -> Table | File
 def _has_clear_header(table: Table, lines: list[str], options: ReadOptions) -> bool:
     """Whether a file that may as well be plain text is a table. "Call, text, or write to us" is no header."""
     header = table.header
+    below = [line for line in lines[header.line : -1] if line.strip()]
+    as_wide = sum(line.count(table.separator) >= len(header.names) - 1 for line in below)
     if header.roles_found > 1:
-        return True
+        return header.line == 1 or as_wide > 0 or not below
     if header.text_index is None:
         return False
     if options.text_column:
         return True
-    below = [line for line in lines[header.line : -1] if line.strip()]
-    as_wide = sum(line.count(table.separator) >= len(header.names) - 1 for line in below)
     reads_as_prose = table.separator == "," and any(name.count(" ") > 2 for name in header.names)
     return header.line == 1 and 2 * as_wide >= len(below) and not reads_as_prose
 

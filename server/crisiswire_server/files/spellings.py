@@ -1,14 +1,17 @@
 """The ways of writing a time, each read as far as the text itself goes."""
 
 import re
-import unicodedata
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from functools import partial
 from typing import NamedTuple
 
+from .chinese_times import in_western_notation
 from .options import DateOrder
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+# A leap year, so that it has every day, and one that no post is from.
+_NO_YEAR = 1904
 
 # Abbreviations that mean one thing. CST, IST, BST and PST each name several zones.
 _ZONE_HOURS = {"Z": 0, "UTC": 0, "UT": 0, "GMT": 0, "EST": -5, "EDT": -4, "MDT": -6, "PDT": -7, "CET": 1, "CEST": 2}
@@ -19,13 +22,9 @@ _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])(\d\d?)(?::?(\d\d))?", re.IGNORECASE)
 _ZONE_AT_END = re.compile(r"(?<=[\dm)]) ?((?:UTC|GMT)? ?[+-]\d\d?(?::?\d\d)?|(?![AP]M)[A-Z]{1,4})(?: \([^()]+\))?$")
 _NUMERIC_DATE = re.compile(r"(\d{1,4}) ?[-/.] ?(\d\d?) ?[-/.] ?(\d{4}|\d\d?)(?![\d:])\.?")
 _YEARLESS_DATE = re.compile(r"(\d\d?)月(\d\d?)[日号]?|(\d\d)-(\d\d)(?= |$)")
+_MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
+_TWITTER_TIME = re.compile(r"\w{3} (\w{3} \d\d \d\d:\d\d:\d\d [+-]\d{4} \d{4})")
 _CLOCK = re.compile(r"(?:at )?(\d\d?)(?:[:.](\d\d?)(?:[:.](\d\d?)(?:[.,](\d+))?)?|(?= ?[ap]))(?: ?([ap])\.?m\.?)?")
-_CHINESE_DATE = re.compile(r"(\d{4}|\d\d) ?年 ?(\d\d?) ?月 ?(\d\d?) ?[日号]?")
-_CHINESE_CLOCK = re.compile(r"(\d\d?)[时点](?:(\d\d?)分?(?:(\d\d?)秒)?|(半)|整)?")
-_CHINESE_WEEKDAY = re.compile(r"\(?(?:星期|周|礼拜)[一二三四五六日天]\)?")
-_CHINESE_NUMERAL = re.compile(r"[〇零一二两三四五六七八九十]+")
-_PART_OF_DAY = re.compile("凌晨|清晨|早上|早晨|上午|中午|下午|傍晚|晚上|晚间|夜间|晚")
-_TRADITIONAL = str.maketrans("時點號週鐘剛間兩−", "时点号周钟刚间两-")
 
 _AGO = re.compile(r"(?:about )?(\d{1,4}|an?|半) ?([a-z]+|秒钟?|分钟?|个?小时|天|周|个?星期)(?: ago|[以之]?前)?")
 _SECONDS_IN = {
@@ -55,7 +54,6 @@ class DaysBack(NamedTuple):
 
 class Yearless(NamedTuple):
     moment: datetime
-    """In a leap year, so that it can be any day."""
 
 
 Spelling = datetime | NumericDate | DaysBack | Yearless | timedelta
@@ -75,8 +73,10 @@ def parse_time(text: str) -> tuple[Spelling, str]:
     """What the text says, and the zone that it names if any. Raises ValueError or OverflowError if it is no time."""
     if len(text) > 80:
         raise ValueError(text)
+    if twitter := _TWITTER_TIME.fullmatch(text):
+        return datetime.strptime(twitter[1], "%b %d %H:%M:%S %z %Y"), ""
     if not text.isascii():
-        text = _without_chinese(unicodedata.normalize("NFKC", text).translate(_TRADITIONAL))
+        text = in_western_notation(text)
     text = " ".join(text.split())
     if _NUMBER.fullmatch(text):
         return _from_number(text.replace(",", ".")), ""
@@ -84,39 +84,6 @@ def parse_time(text: str) -> tuple[Spelling, str]:
     if (named := _ZONE_AT_END.search(text.replace("M ", "m "))) and ":" in text[: named.start()]:
         text, zone = text[: named.start()], named[1].strip()
     return _from_words(text), zone
-
-
-def _without_chinese(text: str) -> str:
-    """Chinese dates and times of day, in the notation that the rest of this module reads."""
-    if "北京时间" in text:
-        text = text.replace("(北京时间)", "").replace("北京时间", "") + " +08:00"
-    text = _CHINESE_NUMERAL.sub(_in_digits, _CHINESE_WEEKDAY.sub(" ", text))
-    text = _CHINESE_DATE.sub(
-        lambda date: f"{date[1] if len(date[1]) == 4 else '20' + date[1]}-{date[2]}-{date[3]} ", text
-    )
-    text = _CHINESE_CLOCK.sub(lambda clock: f"{clock[1]}:{30 if clock[4] else clock[2] or 0}:{clock[3] or 0}", text)
-    if (part := _PART_OF_DAY.search(text)) and (hour := re.search(r"(\d\d?):", text)):
-        text = f"{text[: hour.start()]} {_hour_of_day(int(hour[1]), part[0])}{text[hour.end(1) :]}".replace(
-            part[0], " "
-        )
-    return text
-
-
-def _in_digits(numeral: re.Match[str]) -> str:
-    digits = numeral[0].translate(str.maketrans("〇零一二两三四五六七八九", "001223456789"))
-    tens, ten, units = digits.partition("十")
-    return f"{tens or 1}{units or 0}" if ten else digits
-
-
-def _hour_of_day(hour: int, part: str) -> int:
-    """From 0 to 24: twelve at night is the midnight that ends the day."""
-    if part in ("凌晨", "清晨", "早上", "早晨", "上午"):
-        return 0 if hour == 12 else hour
-    if part == "中午":
-        return hour + 12 if hour < 6 else hour
-    if part == "下午":
-        return hour + 12 if hour < 12 else hour
-    return hour + 12 if 5 <= hour <= 12 else hour
 
 
 def _from_number(digits: str) -> datetime:
@@ -138,7 +105,7 @@ def _from_words(text: str) -> Spelling:
         return _from_numeric_date(date[1], date[2], date[3], _clock(lowered[date.end() :]))
     if date := _YEARLESS_DATE.match(lowered):
         month, day = map(int, filter(None, date.groups()))
-        return Yearless(datetime(2000, month, day) + _clock(lowered[date.end() :]))
+        return Yearless(datetime(_NO_YEAR, month, day) + _clock(lowered[date.end() :]))
     if lowered in ("now", "just now", "刚刚", "刚才"):
         return timedelta()
     if (ago := _AGO.fullmatch(lowered)) and ago[2] in _SECONDS_IN:
@@ -187,18 +154,16 @@ def _from_numeric_date(first: str, second: str, third: str, clock: timedelta) ->
 def _from_month_name(text: str) -> datetime | Yearless:
     from dateutil import parser
 
-    if not re.search(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", text, re.IGNORECASE):
+    # The parser takes whatever is missing from its default, so the month must be named and the day is checked.
+    if not _MONTH_NAME.search(text):
         raise ValueError(text)
     # Twitter's web pages put a dot between the time and the date.
     text = re.sub(r"(?:UTC|GMT)(?=[+-])|·", "", text)
-    # The parser fills in whatever is missing, which shows when it is given different things to fill in.
-    one, other = (
-        parser.parse(text, default=default, dayfirst=text[0].isdigit() and not text[:4].isdigit(), tzinfos=_known_zone)
-        for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
-    )
-    if (one.month, one.day) != (other.month, other.day):
+    parse = partial(parser.parse, text, dayfirst=text[:1].isdigit() and not text[:4].isdigit(), tzinfos=_known_zone)
+    moment = parse(default=datetime(_NO_YEAR, 1, 1))
+    if moment.day == 1 and parse(default=datetime(_NO_YEAR, 1, 2)).day != 1:
         raise ValueError(text)
-    return one if one.year == other.year else Yearless(one)
+    return Yearless(moment) if moment.year == _NO_YEAR else moment
 
 
 def _known_zone(name: str | None, offset: int | None) -> tzinfo | None:

@@ -1,11 +1,12 @@
 """Rows of cells, from a delimited file or a sheet, as records under their header."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from .columns import find_columns, normalize
 from .options import ReadOptions
-from .records import BadRow, Record, Row, SkippedRow
+from .records import BadRow, FileError, Record, Row, SkippedRow
 
 HEADER_SEARCH_LINES = 50
 
@@ -24,6 +25,8 @@ class Header(NamedTuple):
 
 def find_header(first_rows: Iterable[Sequence[str]], options: ReadOptions) -> Header | None:
     """The row that looks most like a header, or None if all are empty."""
+    if options.text_column and options.text_column.isdecimal():
+        return _numbered_columns(first_rows, options.text_column)
     best = None
     for line, cells in enumerate(first_rows, 1):
         names = _names(cells)
@@ -35,6 +38,15 @@ def find_header(first_rows: Iterable[Sequence[str]], options: ReadOptions) -> He
         if names and (best is None or header.merit[:compared] > best.merit[:compared]):
             best = header
     return best
+
+
+def _numbered_columns(first_rows: Iterable[Sequence[str]], text_column: str) -> Header | None:
+    """The stand-in for a header in a file that has none."""
+    widths = Counter(len(cells) for cells in first_rows if any(cells))
+    if not widths:
+        return None
+    names = [str(number) for number in range(1, widths.most_common(1)[0][0] + 1)]
+    return Header(0, names, names.index(text_column) if text_column in names else None, 1)
 
 
 def _names(cells: Sequence[str]) -> list[str]:
@@ -52,6 +64,7 @@ def table_records(rows: Iterable[tuple[int, list[str]] | BadRow], header: Header
     probe_name = header.names[probe]
     # Some programs leave out empty cells at the end. A row that stops at its text may have been cut off inside it.
     fewest = min(probe + 2, width)
+    header_is_borne_out = header.text_index is not None
     for row in rows:
         if isinstance(row, BadRow):
             yield row
@@ -70,7 +83,10 @@ def table_records(rows: Iterable[tuple[int, list[str]] | BadRow], header: Header
         if len(cell) == len(probe_name) and _names(cells) == header.names:
             yield SkippedRow(line, "the header again")
         else:
+            header_is_borne_out = True
             yield Row(line, dict(zip(keys, cells)))  # noqa: B905 - the lengths agree, and a keyword slows the call
+    if not header_is_borne_out:
+        raise FileError("has no header that names the text; give --text-column its name or number, or --file-type text")
 
 
 def _distinct(names: list[str]) -> list[str]:

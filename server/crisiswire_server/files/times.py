@@ -1,9 +1,10 @@
 """A file's times as moments. What the file leaves open is asked for, never guessed."""
 
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import date, datetime, timedelta, tzinfo
-from typing import Any
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from typing import Any, get_args
 
 from .options import DateOrder, ReadOptions
 from .records import quoted
@@ -13,6 +14,7 @@ _PLACEHOLDERS = frozenset(
     {"", "-", "--", "0", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "unknown", "无", "未知"}
     | {"0000-00-00 00:00:00", "0001-01-01t00:00:00z"}
 )
+_DAY_IN_DIGITS = re.compile(r"\s*+\d\d?(?: ?[-/.] ?\d{1,4}){2}")
 _FIRST_YEAR, _LAST_YEAR = 1970, 2099
 
 
@@ -28,7 +30,7 @@ class Times:
     def __init__(self, options: ReadOptions, all_times: Callable[[], Iterable[Any]]) -> None:
         self._options = options
         self._all_times: Callable[[], Iterable[Any]] | None = all_times
-        self._orders: set[DateOrder] = {options.date_order} if options.date_order else {"day", "month", "year"}
+        self._orders: set[DateOrder] = {options.date_order} if options.date_order else set(get_args(DateOrder))
 
     def read(self, value: Any, implied_zone: tzinfo | None) -> datetime | None:
         try:
@@ -50,7 +52,7 @@ class Times:
         except BadTime:
             raise
         except (ValueError, OverflowError):
-            raise BadTime(f"cannot read the time {quoted(text)}") from None
+            raise BadTime(f"cannot read the time {quoted(text)} (--time-column names another column)") from None
         if not _FIRST_YEAR <= moment.year <= _LAST_YEAR:
             raise BadTime(f"the time {quoted(text)} is not between {_FIRST_YEAR} and {_LAST_YEAR}")
         return moment
@@ -73,7 +75,7 @@ class Times:
         return _in_zone(spelling, zone or self._zone(text, implied_zone))
 
     def _zone(self, text: str, implied_zone: tzinfo | None) -> tzinfo:
-        if zone := self._options.timezone or implied_zone:
+        if zone := implied_zone or self._options.timezone:
             return zone
         raise OpenTime(
             f"the time {quoted(text)} has no time zone; name it with --timezone (such as UTC, Asia/Shanghai or local)"
@@ -82,10 +84,12 @@ class Times:
     def _in_file_order(self, spelled: NumericDate, text: str) -> datetime:
         """A file keeps to one order, so a date such as 31/01/2024 anywhere in it settles all the others."""
         if len(self._orders) > 1:
-            if self._all_times and len(set(spelled.readings.values())) > 1:
-                self._orders = self._orders_of_whole_file(self._all_times())
-                self._all_times = None
+            if self._all_times:
+                values, self._all_times = self._all_times(), None
+                self._orders = _orders_that_fit(values)
             self._orders = self._orders & _plausible_orders(spelled) or self._orders
+        if not self._orders:
+            raise OpenTime("some dates have the day first and some the month; give --day-first or --month-first")
         moments = {moment for order, moment in spelled.readings.items() if order in self._orders}
         if len(moments) == 1:
             return moments.pop()
@@ -94,30 +98,33 @@ class Times:
         flags = " or ".join(f"--{order}-first" for order in spelled.readings if order in self._orders)
         raise OpenTime(f"the date {quoted(text)} can be read in several ways; give {flags}")
 
-    def _orders_of_whole_file(self, values: Iterable[Any]) -> set[DateOrder]:
-        orders = set(self._orders)
-        for day in {str(value).strip().partition(" ")[0] for value in values}:
-            with suppress(ValueError, OverflowError, UnknownZone):
-                if isinstance(spelling := parse_time(day.rstrip(","))[0], NumericDate):
-                    orders &= _plausible_orders(spelling)
-        if not orders:
-            raise OpenTime("some dates have the day first and some the month; give --day-first or --month-first")
-        return orders
-
     def _count_back(self, spelling: Spelling, text: str, implied_zone: tzinfo | None) -> datetime:
         now = self._options.relative_to
         if now is None:
             raise OpenTime(f"the time {quoted(text)} depends on when it was collected; give that with --relative-to")
-        zone = self._zone(text, implied_zone or now.tzinfo)
-        now = now.astimezone(zone) if now.tzinfo else _in_zone(now, zone)
+        if not now.tzinfo:
+            now = _in_zone(now, self._options.timezone or self._zone(text, implied_zone))
         if isinstance(spelling, timedelta):
-            return datetime.fromtimestamp(now.timestamp() - spelling.total_seconds(), zone)
+            return now.astimezone(UTC) - spelling
+        zone = self._zone(text, implied_zone)
+        now = now.astimezone(zone)
         if isinstance(spelling, DaysBack):
             return datetime.combine(now.date() - timedelta(days=spelling.days), spelling.clock, zone)
         assert isinstance(spelling, Yearless)
         day = spelling.moment
         year = now.year - ((day.month, day.day) > (now.month, now.day))
         return day.replace(year=year, tzinfo=day.tzinfo or zone)
+
+
+def _orders_that_fit(values: Iterable[Any]) -> set[DateOrder]:
+    dates = []
+    for day in {match[0] for value in values if (match := _DAY_IN_DIGITS.match(str(value)))}:
+        with suppress(ValueError):
+            if isinstance(spelling := parse_time(day)[0], NumericDate):
+                dates.append(spelling)
+    orders = set(get_args(DateOrder)).intersection(*map(_plausible_orders, dates))
+    # 14/03/24 and 15/03/24 are two days of one year, and not the same day of two years.
+    return {order for order in orders if len({day.readings[order].year for day in dates}) == 1} or orders
 
 
 def _plausible_orders(spelled: NumericDate) -> set[DateOrder]:

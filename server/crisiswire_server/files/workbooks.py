@@ -43,7 +43,7 @@ def _choose_table(workbook: CalamineWorkbook, options: ReadOptions) -> _Table | 
             raise FileError(f"has no sheet {quoted(options.sheet)}; give --sheet one of {known}")
     tables = [
         _Table(sheet, header)
-        for sheet in map(workbook.get_sheet_by_name, names)
+        for sheet in (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         if sheet.start and (header := find_header(islice(_cells(sheet), sheet.start[0] + HEADER_SEARCH_LINES), options))
     ]
     with_posts = [table for table in tables if table.header.text_index is not None]
