@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.places import find_places
-from crisiswire_engine.tasa.sentences import Piece, guarded, outline
+from crisiswire_engine.tasa.sentences import LONGEST_READ, Piece, guarded, outline
 from crisiswire_engine.tasa.times import find_times
 from crisiswire_engine.text.characters import fold
 
-FEWEST_SHARED_WORDS = 3
-MOST_FOREIGN_CHARACTERS = 3
+FEWEST_WORDS = 3
+MOST_WITNESSES = 8
+MOST_FOREIGN_CHARACTERS = 1
 SAME_DAY = 24 * 3600 * 10**6
 DATED = re.compile(r"(?!截).*\d月\d{1,2}[日号]")
+PHRASE = re.compile(r"\w+")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -24,39 +26,48 @@ def mostly_own(text: str, added: str) -> bool:
 def borrow(text: str, source: Source, peers: Sequence[Source]) -> tuple[str, tuple[Source, ...]]:
     """The paper takes a time and a place from the topic words, which may belong to any post of the topic.
 
-    Ours come from the peers that have one sentence with all this line's words and numbers, and only if they agree.
+    Ours come from a peer that opens with this same sentence and the missing part, if no similar peer says otherwise.
     """
     folded = fold(text)
     times, places = find_times(folded), find_places(folded)
-    words = [word for word in source.words() if word in folded]
-    specific = len(set(words)) >= FEWEST_SHARED_WORDS and (places or NUMBER.search(folded))
+    specific = len(source.claim.words) >= FEWEST_WORDS and (places or NUMBER.search(folded)) and "我" not in folded
     if (times and places) or not specific:
         return text, ()
-    witnesses = [(peer, sentence) for peer in peers if (sentence := _same_fact(source, folded, words, peer))]
+    similar = [peer for peer in peers if peer is not source and peer.claim.supports(source.claim)]
+    witnesses = [
+        (peer, sentence) for peer in similar[:MOST_WITNESSES] if (sentence := _same_fact(source, folded, peer))
+    ]
     added, lenders = "", []
     for missing, find in ((not times, find_times), (not places, find_places)):
         offers = [(peer, sentence.part(*span)) for peer, sentence in witnesses for span in find(sentence.folded)]
-        if missing and len({offer.folded for _, offer in offers}) == 1:
-            lender, offer = offers[0]
-            if (find is find_places or DATED.match(offer.folded)) and mostly_own(text, added + offer.written):
-                added += offer.written + "，"
-                lenders.append(lender)
-    return added + text, tuple(dict.fromkeys(lenders))
+        if not missing or not offers:
+            continue
+        lender, offer = offers[0]
+        named = (peer.folded[start:end] for peer in similar for start, end in find(peer.folded[:LONGEST_READ]))
+        # A place that the patterns miss still shows as characters that the lender does not have.
+        openings = "".join(peer.folded.partition("。")[0] for peer in similar)
+        agreed = all(name in offer.folded for name in named) and set(filter(str.isalnum, openings)) <= set(
+            lender.folded
+        )
+        if agreed and (find is find_places or DATED.match(offer.folded)):
+            added += offer.written + "，"
+            lenders.append(lender)
+    return (added + text, tuple(dict.fromkeys(lenders))) if mostly_own(text, added) else (text, ())
 
 
-def _same_fact(source: Source, folded: str, words: list[str], peer: Source) -> Piece | None:
-    """The peer's opening sentence, if it states the line's fact and little else."""
+def _same_fact(source: Source, folded: str, peer: Source) -> Piece | None:
+    """The peer's opening sentence, if it has all that the line has, and little else but a time and a place."""
     dated = source.post.has_own_time and peer.post.has_own_time
-    if peer is source or (dated and abs(source.post.time - peer.post.time) > SAME_DAY):
+    if (dated and abs(source.post.time - peer.post.time) > SAME_DAY) or guarded(peer.folded):
         return None
-    if not peer.claim.supports(source.claim) or (parts := outline(peer)) is None:
+    if (parts := outline(peer)) is None:
         return None
     sentence = parts.sentences[0]
-    rest = sentence.folded
-    if not all(word in rest for word in words) or any(guarded(part.folded) for part in parts.sentences):
+    if not all(phrase in sentence.folded for phrase in PHRASE.findall(folded)):
         return None
+    rest = sentence.folded
     for start, end in (*find_times(rest), *find_places(rest)):
         rest = rest[:start] + " " * (end - start) + rest[end:]
-    foreign = [character for character in rest if character.isalnum() and character not in folded]
+    foreign = sum(character.isalnum() and character not in folded for character in rest)
     same_numbers = set(NUMBER.findall(rest)) <= set(NUMBER.findall(folded)) <= set(NUMBER.findall(sentence.folded))
-    return sentence if same_numbers and len(foreign) <= MOST_FOREIGN_CHARACTERS else None
+    return sentence if same_numbers and foreign <= MOST_FOREIGN_CHARACTERS else None

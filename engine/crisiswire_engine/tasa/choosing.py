@@ -5,128 +5,130 @@ from collections.abc import Sequence
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints, Mask
+from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.pipeline import Budget, Candidate, Line
-from crisiswire_engine.selection import Cover, Draft
+from crisiswire_engine.selection import Cover
+from crisiswire_engine.sources import Source
+from crisiswire_engine.tasa.draft import Chooser
 from crisiswire_engine.tasa.lines import LineWriter
-from crisiswire_engine.tasa.scoring import LINE_OVERHEAD, lda_key_sentences, slots_of, usefulness
+from crisiswire_engine.tasa.sample import usefulness
+from crisiswire_engine.tasa.scoring import LINE_OVERHEAD, lda_key_sentences, slots_of
+from crisiswire_engine.tasa.sentences import DEATHS, HASHTAG
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.survey import Survey
 from crisiswire_engine.terms import TermCounts
 
-FEATURE_DECAY = 0.2
-LENGTH_POWER = 0.5
-WEIGHT_POWER = 0.5
-TOPIC_POWER = 0.15
-REPEATED_SHARE = 0.6
-SMALLEST_EVENT = 2.5
-EVENT_SHARE, EVENT_POSTS = 0.005, 10
-"""An event is sure of a line if its prominence reaches this share of all posts, or this number."""
+FEATURE_DECAY = 0.4
+CATEGORY_DECAY = 0.92
+COMMONEST_SHARE = 0.3
+"""A word in more posts than this, such as one of the event's hashtag, is worth no more for it."""
+MOST_AUTHORS = 16
+TOLL_FAVOUR = 3
+SMALLEST_EVENT = 3
+SURE_SHARE = 1 / 8
+"""An event is sure of a line if it has this much of one line's share of the stream."""
+WORDS_PER_LINE = 50
 MOST_LDA_TOPICS = 30
 
 
 def choose_lines(
     candidates: Sequence[Candidate], survey: Survey, counts: TermCounts, settings: TasaSettings, budget: Budget
 ) -> list[Line]:
-    listed = {candidate.source.post.seq: candidate.source for candidate in candidates}
-    sources = [listed[seq] for seq in survey.listed if seq in listed]
-    if not sources:
+    offered = {candidate.source.post.seq: candidate for candidate in candidates}
+    candidates = [offered[seq] for seq in survey.listed if seq in offered]
+    if not candidates:
         return []
-    chooser = _Chooser(LineWriter(sources, survey, counts, settings), settings, budget)
+    sources = [candidate.source for candidate in candidates]
+    chooser = Chooser(LineWriter(sources, survey, counts, settings), budget)
     scores = np.array([survey.listed[source.post.seq].score for source in sources], np.float32)
     if settings.key_sentence == "coverage":
-        _cover(chooser, survey, counts, scores)
+        coverage = _Coverage(chooser, candidates, survey, counts, settings)
+        coverage.lead_with_events(scores, min(budget.items or np.inf, (budget.words or np.inf) / WORDS_PER_LINE + 1))
+        coverage.fill()
     elif settings.key_sentence == "lda":
-        topics = min(max(len(survey.posts) - 1, 1), MOST_LDA_TOPICS)
-        _take_turns(chooser, *lda_key_sentences([slots_of(s.terms) for s in sources], topics, settings.topic_words))
+        count = min(max(len(survey.posts) - 1, 1), MOST_LDA_TOPICS)
+        topics, scores = lda_key_sentences([slots_of(source.terms) for source in sources], count, settings.topic_words)
+        _take_turns(chooser, topics, scores, settings.lines_per_topic)
     else:
-        _take_turns(chooser, chooser.writer.topics, scores)
-    if not chooser.draft.lines:
-        chooser.settle_for_whole_posts(scores)
-    return chooser.draft.lines
+        _take_turns(chooser, chooser.writer.topics, scores, settings.lines_per_topic)
+    return chooser.finish(scores)
 
 
-class _Chooser:
-    def __init__(self, writer: LineWriter, settings: TasaSettings, budget: Budget) -> None:
-        self.writer, self.settings, self.draft = writer, settings, Draft(budget)
-        self.untried: Mask = np.ones(len(writer.sources), np.bool_)
-        self._shown: list[set[str]] = []
-
-    def take_best(self, scores: Floats, allowed: Mask) -> int | None:
-        """Add the line of the best allowed candidate that makes one, and say which that was."""
-        indices = np.flatnonzero(allowed & self.untried)
-        for index in indices[np.argsort(-scores[indices], kind="stable")].tolist():
-            if self.draft.full:
-                break
-            self.untried[index] = False
-            if self._offer(index):
-                return int(index)
-        return None
-
-    def settle_for_whole_posts(self, scores: Floats) -> None:
-        """A stream may as yet have only a cut-off post or a bare hashtag, and that is better than no summary."""
-        for index in np.argsort(-scores, kind="stable").tolist():
-            if not self.draft.full and (line := self.writer.write_whole(index)):
-                self.draft.offer(line)
-
-    def _offer(self, index: int) -> bool:
-        source = self.writer.sources[index]
-        if any(source.claim.overlaps(line.source.claim) for line in self.draft.lines):
-            return False
-        line = self.writer.write(index, int(min(self.settings.line_characters, 2 * self.draft.words_left)))
-        if line is None:
-            return False
-        # Two long posts can differ and still open with the same report.
-        bounds = source.bounds.tolist()
-        shown = {source.folded[start:end] for start, end in bounds if source.cleaned[start:end] in line.text}
-        for other, chosen in zip(self._shown, self.draft.lines, strict=True):
-            alike = len(shown & other) > REPEATED_SHARE * min(len(shown), len(other))
-            if line.text == chosen.text or (alike and source.claim.negated == chosen.source.claim.negated):
-                return False
-        if not self.draft.offer(line):
-            return False
-        self._shown.append(shown)
-        return True
-
-
-def _take_turns(chooser: _Chooser, topics: Ints, scores: Floats) -> None:
+def _take_turns(chooser: Chooser, topics: Ints, scores: Floats, rounds: int) -> None:
     """Algorithm 1: each topic's highest score, most prominent topic first. Further rounds take the next highest."""
-    for _ in range(chooser.settings.lines_per_topic or len(scores)):
+    for _ in range(rounds or len(scores)):
         for topic in np.unique(topics[chooser.untried]).tolist():
             chooser.take_best(scores, topics == topic)
         if chooser.draft.full:
             return
 
 
-def _cover(chooser: _Chooser, survey: Survey, counts: TermCounts, typicality: Floats) -> None:
-    """Ours: a line for each event, largest first, then the lines that add the most of what the stream says."""
-    sources, topics, settings = chooser.writer.sources, chooser.writer.topics, chooser.settings
-    lengths = np.array([len(source.cleaned) + 1 for source in sources])
-    shown = np.minimum(lengths, settings.line_characters)
-    # Features are in the order of the text, and a long post's line is its opening.
-    openings = [s.features[: int(len(s.features) * share)] for s, share in zip(sources, shown / lengths, strict=True)]
-    cover = Cover(openings, counts.counts.astype(np.float32) ** WEIGHT_POWER, FEATURE_DECAY)
-    situational, urgency = np.array([(s.post.situational, s.post.urgency) for s in sources], np.float32).T
-    appeal = usefulness(situational, urgency) / (shown + LINE_OVERHEAD) ** LENGTH_POWER
-    lines = np.zeros(len(survey.posts))
+class _Coverage:
+    """Ours: a line for each event, then the lines that add the most of what the stream says."""
 
-    def take(favour: Floats, allowed: Mask) -> bool:
-        allowed = allowed & (lines[topics] < (settings.lines_per_topic or np.inf))
-        index = chooser.take_best(cover.gains() * appeal * favour, allowed)
-        if index is not None:
-            cover.take(index)
-            lines[topics[index]] += 1
-        return index is not None
+    def __init__(
+        self,
+        chooser: Chooser,
+        candidates: Sequence[Candidate],
+        survey: Survey,
+        counts: TermCounts,
+        settings: TasaSettings,
+    ) -> None:
+        self._chooser, self._survey, self._settings = chooser, survey, settings
+        self._sources, self._topics = chooser.writer.sources, chooser.writer.topics
+        posts = [source.post for source in self._sources]
+        self._situational = np.array([post.situational >= SITUATIONAL_THRESHOLD for post in posts])
+        self._categories = np.array([post.category for post in posts])
+        self._lines = np.zeros_like(survey.posts)
 
-    for event in _notable_events(survey):
-        if chooser.draft.full:
-            return
-        take(typicality * survey.prominence[topics] ** TOPIC_POWER, survey.events[topics] == event)
-    while not chooser.draft.full and take((survey.posts / (1 + lines))[topics] ** TOPIC_POWER, chooser.untried):
-        pass
+        # Features are in the order of the text, and a long post's line is its opening.
+        self._shown = np.minimum(chooser.lengths, settings.line_characters)
+        shares = (self._shown / chooser.lengths).tolist()
+        openings = [s.features[: int(len(s.features) * share)] for s, share in zip(self._sources, shares, strict=True)]
+        weights = np.minimum(counts.counts, np.float32(COMMONEST_SHARE * counts.posts + 2))
+        self._cover = Cover(openings, weights, FEATURE_DECAY)
+
+        # Where few candidates are situational this is no disaster, and the classifier's opinion counts for little.
+        useful = np.array([usefulness(post.situational, int(post.category), post.urgency) for post in posts])
+        authors = np.clip([candidate.authors for candidate in candidates], 1, MOST_AUTHORS)
+        cost = np.minimum(chooser.lengths, 1.5 * settings.line_characters) + LINE_OVERHEAD
+        self._appeal = useful ** self._situational.mean() * (authors / cost) ** 0.25
+
+    def lead_with_events(self, typicality: Floats, lines: float) -> None:
+        """Largest first, each by a post that is typical of its main topic, or better, that gives a death toll.
+
+        A small event needs a situational post, as spam and running jokes form small events too.
+        """
+        survey, topics = self._survey, self._topics
+        central = np.array([survey.listed[source.post.seq].central for source in self._sources])
+        tolls = np.array([_gives_toll(source) for source in self._sources]) & self._situational
+        favour = typicality * survey.prominence[topics] ** 0.25 * np.where(tolls, TOLL_FAVOUR, 1)
+        sizes = np.bincount(survey.events, survey.prominence)
+        for event in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= SMALLEST_EVENT)].tolist():
+            is_large = sizes[event] >= SURE_SHARE * sizes.sum() / lines
+            fit = central & (is_large | self._situational) & (survey.events[topics] == event)
+            if not self._take(favour, fit & ((topics == event) | tolls)):
+                self._take(favour, fit)
+
+    def fill(self) -> None:
+        """Between lines that add as much, a topic with many posts and few lines has a slight edge."""
+        while self._take((self._survey.posts / (1 + self._lines))[self._topics] ** 0.05, self._chooser.untried):
+            pass
+
+    def _take(self, favour: Floats, allowed: Mask) -> bool:
+        allowed = allowed & (self._lines[self._topics] < (self._settings.lines_per_topic or np.inf))
+        if self._chooser.draft.full or not allowed.any():
+            return False
+        index = self._chooser.take_best(self._cover.gains() * self._appeal * favour, allowed, self._shown)
+        if index is None:
+            return False
+        self._cover.take(index)
+        self._lines[self._topics[index]] += 1
+        self._appeal[self._categories == self._categories[index]] *= CATEGORY_DECAY
+        return True
 
 
-def _notable_events(survey: Survey) -> list[int]:
-    sizes = np.bincount(survey.events, survey.prominence)
-    bar = np.clip(EVENT_SHARE * survey.posts.sum(), SMALLEST_EVENT, EVENT_POSTS)
-    events: list[int] = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= bar)].tolist()
-    return events
+def _gives_toll(source: Source) -> bool:
+    opening = source.folded[:300]
+    mentions_death = "死" in opening or "遇难" in opening or "牺牲" in opening or "身亡" in opening
+    return mentions_death and DEATHS.search(HASHTAG.sub("", opening)) is not None

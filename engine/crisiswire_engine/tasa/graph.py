@@ -33,7 +33,7 @@ def build_graph(sample: Sample, settings: TasaSettings) -> WordGraph:
     votes = _votes(sample.words, counts)
     used = np.flatnonzero(votes > 0)
     slots = used[np.argsort(-votes[used], kind="stable")[: settings.graph_words]]
-    node_of = np.full(SLOTS, -1, np.int16)
+    node_of = np.full(SLOTS, -1, np.int32)
     node_of[slots] = np.arange(len(slots))
     authors = sample.fact(AUTHOR)
     by_author = np.argsort(authors, kind="stable")
@@ -63,7 +63,7 @@ def find_communities(graph: WordGraph, resolution: float) -> Ints:
 
 @kernel
 def _votes(words: Slots, counts: Ints) -> Floats:
-    """Each post shares one vote among its words, so that long posts do not fill the graph."""
+    """A long post has less of a vote for each of its words, so that a few long ones do not fill the graph."""
     votes = np.zeros(SLOTS, np.float32)
     for row in range(len(counts)):
         share = np.float32(1 / np.sqrt(counts[row] + 10))

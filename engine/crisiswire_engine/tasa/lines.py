@@ -10,7 +10,7 @@ from crisiswire_engine.kernel import Ints
 from crisiswire_engine.languages import CHINESE
 from crisiswire_engine.pipeline import Line
 from crisiswire_engine.sources import Source
-from crisiswire_engine.tasa.polishing import Polished, polish
+from crisiswire_engine.tasa.polishing import Context, Polished, polish
 from crisiswire_engine.tasa.published import polish_as_published
 from crisiswire_engine.tasa.scoring import TopicScorer, slots_of
 from crisiswire_engine.tasa.sentences import outline
@@ -30,22 +30,29 @@ class LineWriter:
         self._survey, self._counts, self._settings = survey, counts, settings
         self._spellings: dict[int, dict[str, Source]] = {}
 
-    def write(self, index: int, room: int) -> Line | None:
-        """The polished line, or None if the post does not make a good one."""
+    def write(self, index: int, room: float, told: Sequence[str]) -> Line | None:
+        """None if the post has no sentence that can stand alone. `told` has the event's earlier lines."""
         source, settings, topic = self.sources[index], self._settings, int(self.topics[index])
         if not (settings.filter_clauses or settings.supplement or settings.reorder):
             return self.write_whole(index)
         scorer = TopicScorer(self._counts, self._survey.words[topic], settings.scale_terms)
         if settings.polishing == "published":
-            return self._line(
-                index, polish_as_published(CHINESE.tidy(source.cleaned), scorer, self._spelled(topic), settings)
-            )
-        if RUNS_ON_FROM_LINK.search(source.post.text) or (parts := outline(source)) is None:
+            text = CHINESE.tidy(source.cleaned)
+            return self._line(index, polish_as_published(text, scorer, self._spelled(topic), settings))
+        if (parts := outline(source)) is None:
             return None
         peers = [self.sources[peer] for peer in np.flatnonzero(self.topics == topic).tolist()]
-        polished = polish(source, parts, scorer, peers, settings, room)
-        too_long = settings.filter_clauses and len(polished.text) > 2 * settings.line_characters
-        return None if too_long else self._line(index, polished)
+        context = Context(scorer, peers, told, int(min(room, settings.line_characters)))
+        return self._line(index, polish(source, parts, context, settings))
+
+    def is_unwieldy(self, line: Line) -> bool:
+        """Whether faithful filtering left a line that should wait until the others have had their turn."""
+        settings = self._settings
+        flawed = len(line.text) > 2 * settings.line_characters or RUNS_ON_FROM_LINK.search(line.source.post.text)
+        return settings.polishing == "faithful" and settings.filter_clauses and bool(flawed)
+
+    def event_of(self, source: Source) -> int:
+        return int(self._survey.events[self._survey.listed[source.post.seq].topic])
 
     def write_whole(self, index: int) -> Line | None:
         return self._line(index, Polished(CHINESE.tidy(self.sources[index].cleaned)))

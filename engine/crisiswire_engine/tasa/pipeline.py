@@ -17,7 +17,8 @@ from crisiswire_engine.tasa.survey import Survey, shortlist
 from crisiswire_engine.tasa.topics import TopicNames, Topics, find_topics
 from crisiswire_engine.terms import HALF_LIFE, TermCounts, is_notable_copy
 
-FIRST_CHECKPOINT = 8
+CHECKPOINTS = (8, 32, 128, 512, SURVIVORS, CAPACITY)
+"""Sizes of the sample."""
 FADING = 0.5 ** ((CAPACITY - SURVIVORS) / HALF_LIFE)
 LEAST_WEIGHT = 0.05
 
@@ -36,9 +37,7 @@ class TasaPipeline:
         posts = np.flatnonzero(self._counted(batch))
         while len(posts):
             self._survey = None
-            checkpoint = min(max(1 << self._sample.size.bit_length(), FIRST_CHECKPOINT), CAPACITY)
-            if self._sample.size >= SURVIVORS:
-                checkpoint = CAPACITY
+            checkpoint = next(size for size in CHECKPOINTS if size > self._sample.size)
             room = checkpoint - self._sample.size
             part, posts = posts[:room], posts[room:]
             counted = np.zeros(len(batch), np.bool_)
@@ -81,7 +80,8 @@ class TasaPipeline:
     def _surveyed(self) -> Survey:
         if self._survey is None:
             graph, topics = self._find_topics()
-            self._survey = Survey.of(self._sample, topics, self._names.ids(graph, topics), self._scores(graph, topics))
+            ids, scores = self._names.ids(graph, topics), self._scores(graph, topics)
+            self._survey = Survey.of(self._sample, graph, topics, ids, scores)
         return self._survey
 
     def _checkpoint(self) -> None:

@@ -8,20 +8,25 @@ from typing import NamedTuple
 from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.languages import CHINESE
 from crisiswire_engine.sources import Source
-from crisiswire_engine.tasa.borrowing import borrow
+from crisiswire_engine.tasa.borrowing import NUMBER, borrow
+from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.places import find_places
 from crisiswire_engine.tasa.scoring import TopicScorer, slots_of
-from crisiswire_engine.tasa.sentences import QUALIFIER, RETRACTION, Outline, Piece, guarded, render
+from crisiswire_engine.tasa.sentences import DEATHS, QUALIFIER, RETRACTION, Outline, Piece, guarded, render
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.tagging import Word, tag
 from crisiswire_engine.tasa.times import find_times
 
 FEWEST_CLAUSES = 4
 FEWEST_WORDS = 4
-RESTATED_SHARE = 0.7
+RESTATED_SHARE = 0.6
+TOLD_SHARE = 0.85
 CLAUSE_END = re.compile(r"[。!?;]|(?<!\d),|,(?!\d)")
+REPORTED = re.compile("据|称|说|表示|认为|指出|回应|爆料|回忆|年前|[去前]年|\\d{4}年")
+REFERS_BACK = re.compile("^ ?(?:[其该此这那他她它但而另还也]|随后|同时)|当[地天日晚时]|该[市县区镇村地]")
 CONTACT = re.compile(r"\d[\d -]{5,12}\d")
 CASUALTIES = re.compile("遇难|死亡|身亡|受伤|失联|失踪|受灾|牺牲|[死伤]")
+TOLL = re.compile(rf"{DEATHS.pattern}|\d[余多万]{{0,2}}[人名]?(?:受伤|失联|失踪|受灾)")
 CHATTER = re.compile(
     "转发|扩散|帮转|点赞|关注|戳|谢谢|感谢|拜托|加油|挺住|祈|愿|致敬|安息|天[哪啊呐]|可怕|吓|心疼|泪目|速看|重磅|快讯"
 )
@@ -59,39 +64,49 @@ class _Sentence:
         return bool(re.search(r"\d", folded) or CASUALTIES.search(folded) or find_times(folded) or find_places(folded))
 
 
-def polish(
-    source: Source, outline: Outline, scorer: TopicScorer, peers: Sequence[Source], settings: TasaSettings, room: int
-) -> Polished:
-    """`peers` are the other candidates of the topic, and `room` is the length to aim for."""
+class Context(NamedTuple):
+    scorer: TopicScorer
+    peers: Sequence[Source]
+    """The topic's candidates."""
+    told: Sequence[str]
+    """The summary's earlier lines about the same event, folded."""
+    room: int
+    """The length to aim for."""
+
+
+def polish(source: Source, outline: Outline, context: Context, settings: TasaSettings) -> Polished:
     pieces = outline.sentences
     if settings.filter_clauses:
         sentences = [_Sentence(piece, tag(piece.folded, settings.tagger)) for piece in pieces]
-        pieces = [sentence.piece for sentence in _filter(sentences, scorer, room)]
+        pieces = [sentence.piece for sentence in _filter(sentences, context)]
     if settings.reorder:
         pieces = [_cause_first(piece) for piece in pieces]
     body = Piece(*map("".join, zip(*pieces, strict=True)))
     text = render(body.written)
     if not settings.supplement:
         return Polished(text)
-    if label := _label(outline.hashtags, body, scorer):
+    if label := _label(outline, body, context.scorer):
         return Polished(f"{label} {text}" if text.startswith("【") else f"{label}：{text}")
     if len(pieces) == 1 and not guarded(body.folded):
-        return Polished(*borrow(text, source, peers))
+        return Polished(*borrow(text, source, context.peers))
     return Polished(text)
 
 
-def _filter(sentences: list[_Sentence], scorer: TopicScorer, room: int) -> list[_Sentence]:
+def _filter(sentences: list[_Sentence], context: Context) -> list[_Sentence]:
     """The paper drops any clause, and so can leave a toll under the wrong place or a rumour without its denial.
 
-    We drop whole sentences, and only three kinds: a headline that the rest repeats, chatter, and the post's end.
+    We drop whole sentences, and only these: a headline that the rest repeats, an opening that an earlier line has
+    told, chatter, and the post's end.
     """
-    kept = sentences[: _reach(sentences, room)]
-    body = sentences[1:][: _reach(sentences[1:], room)]
-    if body and _restates(body, sentences[0]):
-        kept = body
+    if len(sentences) > 1 and _is_signature(sentences[-1]):
+        sentences = sentences[:-1]
+    body = sentences[1:][: _reach(sentences[1:], context.room)]
+    kept = body if body and _restates(body, sentences[0]) else sentences[: _reach(sentences, context.room)]
+    if len(kept) > 1 and _already_told(kept[0], context.told) and _stands_alone(kept[1]):
+        kept = kept[1:]
     if sum(len(CLAUSE_END.findall(sentence.piece.folded.rstrip("。!?"))) + 1 for sentence in kept) < FEWEST_CLAUSES:
         return kept
-    scores = scorer.score_clauses([word_slots(sentence.words) for sentence in kept]).tolist()
+    scores = context.scorer.score_clauses([word_slots(sentence.words) for sentence in kept]).tolist()
     short = [count_spoken(sentence.words) < FEWEST_WORDS for sentence in kept]
     bar = max((score for score, is_short in zip(scores, short, strict=True) if is_short), default=0)
     return [
@@ -104,24 +119,44 @@ def _filter(sentences: list[_Sentence], scorer: TopicScorer, room: int) -> list[
     ] or kept
 
 
+def _is_signature(last: _Sentence) -> bool:
+    """A few words after the last full stop, such as "photos" or the poster's town."""
+    folded = last.piece.folded.strip()
+    plain = folded in GAZETTEER or not (last.factual or guarded(folded))
+    return folded[-1].isalnum() and count_spoken(last.words) < FEWEST_WORDS and plain
+
+
+def _already_told(opening: _Sentence, told: Sequence[str]) -> bool:
+    folded = opening.piece.folded
+    parts = [*content_words(opening.words), *NUMBER.findall(folded)]
+    repeated = any(sum(part in line for part in parts) >= TOLD_SHARE * len(parts) > 0 for line in told)
+    return repeated and not guarded(folded) and not REPORTED.search(folded)
+
+
+def _stands_alone(sentence: _Sentence) -> bool:
+    return bool(find_places(sentence.piece.folded)) and not REFERS_BACK.search(sentence.piece.folded)
+
+
 def _reach(sentences: list[_Sentence], room: int) -> int:
-    """How many sentences to keep: those that fit, and on to any later one that bears on them."""
+    """How many sentences to keep: those that fit, and on to a later one that bears on them or has the first
+    toll or telephone number."""
     count = length = 0
     while count < len(sentences) and (not count or length + len(sentences[count].piece.folded) <= room):
         length += len(sentences[count].piece.folded)
         count += 1
     said = {word for sentence in sentences[:count] for word in content_words(sentence.words)}
-    has_contact = any(CONTACT.search(sentence.piece.folded) for sentence in sentences[:count])
+    wanted = [mark for mark in (CONTACT, TOLL) if not any(mark.search(s.piece.folded) for s in sentences[:count])]
     for index in range(count, len(sentences)):
-        sentence = sentences[index]
-        gives_contact = not has_contact and CONTACT.search(sentence.piece.folded) is not None
+        sentence, folded = sentences[index], sentences[index].piece.folded
+        length += len(folded)
+        supplies = length <= 2 * room and any(mark.search(folded) for mark in wanted)
         if (
-            gives_contact
-            or RETRACTION.search(sentence.piece.folded)
-            or (guarded(sentence.piece.folded) and (index == count or _qualifies(sentence, said)))
+            supplies
+            or RETRACTION.search(folded)
+            or (guarded(folded) and (index == count or _qualifies(sentence, said)))
         ):
             said.update(word for added in sentences[count : index + 1] for word in content_words(added.words))
-            count, has_contact = index + 1, has_contact or gives_contact
+            count, wanted = index + 1, [mark for mark in wanted if not mark.search(folded)]
     return count
 
 
@@ -139,22 +174,28 @@ def _restates(body: list[_Sentence], headline: _Sentence) -> bool:
     folded, told = headline.piece.folded, "".join(sentence.piece.folded for sentence in body)
     if not folded.lstrip().startswith("【") or not folded.endswith("】") or guarded(folded):
         return False
+    if any(mark not in told for mark in REPORTED.findall(folded)) or "?" in folded or ":" in folded:
+        return False
     words = content_words(headline.words)
-    essentials = [*re.findall(r"\d+(?:\.\d+)?", folded), *(folded[start:end][:2] for start, end in find_places(folded))]
+    essentials = [*NUMBER.findall(folded), *(folded[start:end][:2] for start, end in find_places(folded))]
     return all(part in told for part in essentials) and sum(w in told for w in words) >= RESTATED_SHARE * len(words) > 0
 
 
-def _label(hashtags: list[Piece], body: Piece, scorer: TopicScorer) -> str:
+def _label(outline: Outline, body: Piece, scorer: TopicScorer) -> str:
     """The post's own hashtag, where it names a place or an event that the sentences leave unsaid.
 
     It must be in common use, as people borrow trending hashtags, and give no toll, as those outlive their truth.
+    Sentences that name a place take only the hashtag that their author put before them.
     """
-    for hashtag in hashtags[:8]:
+    hashtags = outline.hashtags[:8]
+    if hashtags and find_places(body.folded):
+        hashtags = hashtags[: outline.opens_with_hashtag]
+    for hashtag in hashtags:
         words = content_words(tag(hashtag.folded))
-        if not words or (CASUALTIES.search(hashtag.folded) and re.search(r"\d", hashtag.folded)):
+        if not words or "," in hashtag.folded or TOLL.search(hashtag.folded):
             continue
         common = scorer.counts.frequency(hash_words(words)).min() >= scorer.counts.posts / 20
-        if common and 2 * sum(word not in body.folded for word in words) >= len(words):
+        if common and any(word not in body.folded for word in words):
             return render(hashtag.written)
     return ""
 
@@ -165,7 +206,7 @@ def _cause_first(sentence: Piece) -> Piece:
     We move only a cause that ends a sentence of two clauses, and only to the front of that sentence.
     """
     match = CAUSE_LAST.fullmatch(sentence.folded)
-    if not match or match[1][-1].isdigit() or guarded(sentence.folded) or re.search("据|称|说|表示|所以", match[1]):
+    if not match or match[1][-1].isdigit() or guarded(sentence.folded) or REPORTED.search(match[1]):
         return sentence
     comma, (effect, cause, stop) = (match.end(1), match.start(2)), map(match.span, (1, 2, 3))
     return Piece(*("".join(text[start:end] for start, end in (cause, comma, effect, stop)) for text in sentence))

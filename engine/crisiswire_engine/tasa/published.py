@@ -17,10 +17,10 @@ from crisiswire_engine.tasa.times import find_times
 from crisiswire_engine.text.characters import fold
 
 CLAUSE = re.compile(r"((?:[^,;。!?【】…]|(?<=\d),(?=\d{3}))+)([,;。!?]?)")
-# NLPIR calls these prepositions (/p) or position words (/f). jieba takes some for verbs, and 其中 is a pronoun.
+# Prepositions and position words. jieba draws the line elsewhere than NLPIR, whose choices show in Table 2.
 FRONTED_TAGS = ("p", "f")
 FRONTED_WORDS = frozenset(("截至", "截止", "因为", "由于", "以来", "面前"))
-NOT_FRONTED = frozenset(("因", "其中"))
+NOT_FRONTED = frozenset(("因", "其中", "东方", "南方", "西方", "北方"))
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisiswire_engine.hashing import combine
-from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Floats, Hashes, Ints, Mask, kernel
+from crisiswire_engine.labels import Category
 from crisiswire_engine.posts import Batch
 from crisiswire_engine.state import State
 from crisiswire_engine.terms import MOST_TOKENS, term_slot
-from crisiswire_engine.text.tokens import NUMBER, WORD
+from crisiswire_engine.text.tokens import AT, NUMBER, PUNCTUATION, WORD
 
 CAPACITY = 6144
 SURVIVORS = 2048
 ROW_WORDS = 40
+LONGEST_NAME = 12
+"""The words of a name that follows @ are left out, as they say nothing of the topic."""
 
 Slots = NDArray[np.int32]
 
 # The columns of Sample.facts and of Sample.measures.
-SEQ, AUTHOR, LIKENESS, WORDS, LENGTH, NUMBERS = range(6)
-WEIGHT, SITUATIONAL, URGENCY = range(3)
+SEQ, AUTHOR, LIKENESS, WORDS, LENGTH = range(5)
+WEIGHT, USEFULNESS = range(2)
+CLEARLY_SITUATIONAL = 0.7
+SYMPATHY = int(Category.SYMPATHY)
+
+
+@kernel
+def usefulness(situational: float, category: int, urgency: float) -> float:
+    """Never zero: the classifier knows disasters, and finds little that is situational in a social hot event."""
+    return (
+        (0.15 + min(situational / CLEARLY_SITUATIONAL, 1.0) ** 2)
+        * (1 + urgency / 2)
+        * (0.5 if category == SYMPATHY else 1.0)
+    )
 
 
 @kernel
@@ -26,18 +41,23 @@ def _record(
     rows: tuple[Slots, Bytes, Ints, Floats],
     row: int,
     posts: Ints,
-    tokens: tuple[Hashes, Bytes, Ints, Ints],
-    columns: tuple[Ints, Hashes, Floats, Floats],
+    tokens: tuple[Codes, Ints, Ints, Hashes, Bytes, Ints, Ints],
+    columns: tuple[Ints, Hashes, Floats, Bytes, Floats],
 ) -> None:
     words, uses, facts, measures = rows
-    hashes, kinds, spans, lines = tokens
-    seqs, authors, situational, urgency = columns
+    codes, starts, ends, hashes, kinds, spans, lines = tokens
+    seqs, authors, situational, categories, urgency = columns
     for post in posts:
-        count = numbers = 0
+        count, name_end = 0, -1
         figures, least, second = np.uint64(0), ~np.uint64(0), ~np.uint64(0)
         for token in range(spans[post, 0], min(spans[post, 1], spans[post, 0] + MOST_TOKENS)):
+            if kinds[token] >= PUNCTUATION:
+                name_end = starts[token] + LONGEST_NAME if codes[starts[token]] == AT else -1
+                continue
+            if ends[token] <= name_end and starts[token] == ends[token - 1]:
+                continue
+            name_end = -1
             if kinds[token] == NUMBER:
-                numbers += 1
                 figures += hashes[token]
             if kinds[token] != WORD:
                 continue
@@ -53,8 +73,9 @@ def _record(
                 least = min(least, hashes[token])
         facts[row, SEQ], facts[row, AUTHOR] = seqs[post], np.int64(authors[post])
         facts[row, LIKENESS] = np.int64(combine(combine(least, second), figures))
-        facts[row, WORDS], facts[row, LENGTH], facts[row, NUMBERS] = count, lines[post, 1] - lines[post, 0], numbers
-        measures[row, WEIGHT], measures[row, SITUATIONAL], measures[row, URGENCY] = 1, situational[post], urgency[post]
+        facts[row, WORDS], facts[row, LENGTH] = count, lines[post, 1] - lines[post, 0]
+        measures[row, WEIGHT] = 1
+        measures[row, USEFULNESS] = usefulness(situational[post], categories[post], urgency[post])
         row += 1
 
 
@@ -71,8 +92,8 @@ class Sample:
         self.size = 0
         self.words: Slots = np.zeros((CAPACITY, ROW_WORDS), np.int32)
         self.uses: Bytes = np.zeros((CAPACITY, ROW_WORDS), np.uint8)
-        self.facts: Ints = np.zeros((CAPACITY, NUMBERS + 1), np.int64)
-        self.measures: Floats = np.zeros((CAPACITY, URGENCY + 1), np.float32)
+        self.facts: Ints = np.zeros((CAPACITY, LENGTH + 1), np.int64)
+        self.measures: Floats = np.zeros((CAPACITY, USEFULNESS + 1), np.float32)
 
     def fact(self, column: int) -> Ints:
         return self.facts[: self.size, column]
@@ -88,8 +109,8 @@ class Sample:
             (self.words, self.uses, self.facts, self.measures),
             self.size,
             posts,
-            (tokens.hashes, tokens.kinds, tokens.spans, tokens.lines),
-            (batch.seqs, batch.authors, labels.situational, labels.urgency),
+            (tokens.codes, tokens.starts, tokens.ends, tokens.hashes, tokens.kinds, tokens.spans, tokens.lines),
+            (batch.seqs, batch.authors, labels.situational, labels.category, labels.urgency),
         )
         self.size += len(posts)
 

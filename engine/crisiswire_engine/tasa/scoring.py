@@ -9,7 +9,7 @@ import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, kernel
 from crisiswire_engine.tasa.graph import WordGraph
-from crisiswire_engine.tasa.sample import LENGTH, SEQ, SITUATIONAL, URGENCY, Sample, Slots
+from crisiswire_engine.tasa.sample import LENGTH, SEQ, USEFULNESS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.topics import Topics
 from crisiswire_engine.terms import HALF_LIFE, SLOTS, TermCounts
@@ -86,17 +86,11 @@ def score_sample(
     return scores
 
 
-def usefulness(situational: Floats, urgency: Floats) -> Floats:
-    """Never zero: the classifier knows disasters, and finds little that is situational in a social hot event."""
-    useful: Floats = (0.2 + situational) * (1 + urgency / 2)
-    return useful
-
-
 def _appeal(sample: Sample) -> Floats:
     seqs = sample.fact(SEQ)
     freshness = 0.5 ** ((seqs.max(initial=0) - seqs) / (4 * HALF_LIFE))
     cost = np.sqrt(np.minimum(sample.fact(LENGTH), 400) + LINE_OVERHEAD)
-    appeal: Floats = usefulness(sample.measure(SITUATIONAL), sample.measure(URGENCY)) * freshness / cost
+    appeal: Floats = sample.measure(USEFULNESS) * freshness / cost
     return appeal
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from crisiswire_engine.languages.chinese import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
 from crisiswire_engine.sources import Source
+from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.tagging import tag
 from crisiswire_engine.text.characters import fold
 
@@ -20,9 +21,14 @@ RETRACTION = re.compile(
 QUALIFIER = re.compile(
     "如果|假如|假若|倘若|要是|万一|一旦|除非|前提|否则|的话|据说|据传|据称|网传|传言|传闻|听说|爆料|声称|疑似|可能|或许|预计|是否|真的吗|梦[到见]"
 )
+DEATHS = re.compile(
+    r"(?<![\d.])(\d{1,6})[余多]?(?:[人名位][^\W\d]{0,7}?)?(?:死|遇难|身亡|牺牲)|(?:死亡|遇难)(?:人数[^\W\d]{1,4})?(\d{1,6})[余多]?[人名]"
+)
 HASHTAG = re.compile(r"#([^#。!?‖]{1,40})#")
 ASIDE = re.compile(
     rf"[{LINK_CARD}{CHECK_IN}](?:[^\s#]| ?· ?){{0,50}}+(?: [^\s#]{{1,30}}\.\.\.)?(?![^\s#])"
+    r"|\$[^$]{1,12} ?[a-z]{2}\d{5,6}\$|我?发[表布]了(?:一篇)?(?:转载)?(?:博文|头条文章):?"
+    rf"|(?<= )2(?!个)(?=[^\W\d]{{2,6}}+ *+$)(?:{'|'.join(sorted(GAZETTEER))}|\w{{2,3}}[市县区州])市?(?= *+$)"
     r"|\((?:总台|央视|本报)?(?:记者|编辑|来源|通讯员|摄影|图源?|via)[^()]{0,40}\)"
     rf"|(?<![据称])(?:via\.? ?)?@{NAME}{{1,20}}+(?=[\s#]*+(?:$|[#{CHECK_IN}{LINK_CARD}]))"
 )
@@ -31,6 +37,10 @@ PICTURES = re.compile(
     "(?![❌✖])[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001f6aa\U0001f6ac-\U0001faff\ufe0f\u20e3]+"
 )
 LONGEST_SUBJECT = 8
+LOST_OPENING = 12
+"""A cut-off sentence that negates this early may be contradicting the one before."""
+LONGEST_READ = 1200
+"""The rest of a longer post is only searched for a retraction."""
 
 
 class Piece(NamedTuple):
@@ -47,18 +57,23 @@ class Outline:
     """A headline in 【】 is one of them."""
     hashtags: list[Piece]
     """Those that label the post. One that is part of a sentence stays in it."""
+    opens_with_hashtag: bool
 
 
 def outline(source: Source) -> Outline | None:
     """None if the post has no whole sentence that can stand without the rest."""
     text = _own_words(Piece(source.cleaned, source.folded))
-    if text is None:
+    if text is None or RETRACTION.search(text.folded, LONGEST_READ - 10):
         return None
-    hashtags, text = _lift_labels(text)
-    sentences = split_sentences(text)
-    if sentences and _unfinished(sentences[-1].folded, source.cut_off) and RETRACTION.search(sentences.pop().folded):
-        return None
-    return Outline(sentences, hashtags) if sentences else None
+    hashtags, body = _lift_labels(text.part(0, LONGEST_READ))
+    sentences = split_sentences(body)
+    cut_off = source.cut_off or len(text.folded) > LONGEST_READ
+    if sentences and _unfinished(sentences[-1].folded, cut_off):
+        lost = sentences.pop().folded
+        if RETRACTION.search(lost) or CHINESE.negation.search(lost[:LOST_OPENING]):
+            return None
+    opens_with_hashtag = bool(hashtags) and text.folded.lstrip().startswith(f"#{hashtags[0].folded}#")
+    return Outline(sentences, hashtags, opens_with_hashtag) if sentences else None
 
 
 def guarded(folded: str) -> bool:
@@ -142,7 +157,8 @@ def _denies(folded: str) -> bool:
 def _hashtag_runs(folded: str) -> list[tuple[int, int, list[tuple[int, int]]]]:
     runs: list[tuple[int, int, list[tuple[int, int]]]] = []
     for match in HASHTAG.finditer(folded):
-        start, tags = match.start(), []
+        start = match.start()
+        tags: list[tuple[int, int]] = []
         if runs and not folded[runs[-1][1] : start].strip(" \0"):
             start, _, tags = runs.pop()
         tags.append(match.span(1))

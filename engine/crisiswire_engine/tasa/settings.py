@@ -14,7 +14,7 @@ class TasaSettings(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
     """How many words the co-occurrence graph has."""
     graph_links: Annotated[int, Meta(ge=1, le=16)] = 5
     """How many of its strongest links each word keeps."""
-    resolution: Annotated[float, Meta(ge=0.1, le=5)] = 2.0
+    resolution: Annotated[float, Meta(ge=0.1, le=5)] = 2.5
     """Of the modularity that Leiden maximizes: higher gives more and smaller topics."""
     topic_words: Annotated[int, Meta(ge=1, le=30)] = 10
     key_sentence: KeySentence = "coverage"

@@ -6,17 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints
-from crisiswire_engine.tasa.sample import LIKENESS, SEQ, Sample
+from crisiswire_engine.tasa.graph import WordGraph
+from crisiswire_engine.tasa.sample import LIKENESS, SEQ, WORDS, Sample
 from crisiswire_engine.tasa.topics import Topics
 
 SHORTLIST = 400
 LATEST = 60
 RECENT_ROWS = 400
+FEWEST_CENTRAL_WORDS = 4
 
 
 class Listed(NamedTuple):
     topic: int
     score: float
+    central: bool
+    """Whether it has the commonest word of its topic's posts, and says something besides."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,13 @@ class Survey:
     """By sequence number."""
 
     @classmethod
-    def of(cls, sample: Sample, topics: Topics, ids: Ints, scores: Floats) -> "Survey":
+    def of(cls, sample: Sample, graph: WordGraph, topics: Topics, ids: Ints, scores: Floats) -> "Survey":
         rows = shortlist(sample, topics, scores)
-        entries = map(Listed, topics.of_row[rows].tolist(), scores[rows].tolist())
+        of_row = topics.of_row[rows]
+        profiles = np.pad(topics.profiles, ((0, 0), (0, 1)))
+        central = (graph.nodes[rows] == profiles.argmax(axis=1)[of_row, None]).any(axis=1)
+        central &= sample.fact(WORDS)[rows] >= FEWEST_CENTRAL_WORDS
+        entries = map(Listed, of_row.tolist(), scores[rows].tolist(), central.tolist())
         listed = dict(zip(sample.fact(SEQ)[rows].tolist(), entries, strict=True))
         return cls(topics.posts, topics.prominence, topics.events, topics.words, ids, listed)
 

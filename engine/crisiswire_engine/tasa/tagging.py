@@ -1,6 +1,5 @@
 """Words with jieba's part-of-speech tags."""
 
-import copy
 import threading
 import warnings
 from collections.abc import Iterator
@@ -58,6 +57,4 @@ def _load_posseg() -> tuple[Any, frozenset[str]]:
     cutter = jieba.Tokenizer()
     cutter.FREQ, cutter.total = cutter.gen_pfdict(cutter.get_dict_file())
     cutter.initialized = True
-    tokenizer = copy.copy(jieba.posseg.dt)
-    tokenizer.tokenizer = cutter
-    return tokenizer, frozenset(jieba.posseg.char_state_tab_P)
+    return jieba.posseg.POSTokenizer(cutter), frozenset(jieba.posseg.char_state_tab_P)

@@ -7,12 +7,13 @@ import numpy as np
 from crisiswire_engine.kernel import Floats, Ints, kernel
 from crisiswire_engine.state import State
 from crisiswire_engine.tasa.graph import WordGraph, find_communities
-from crisiswire_engine.tasa.sample import WEIGHT, Sample, Slots
+from crisiswire_engine.tasa.sample import LIKENESS, WEIGHT, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 
 REFINEMENTS = 2
-SMOOTHING_WORDS = 200
+SMOOTHING_WORDS, SMOOTHING_SHARE = 200, 0.05
 SAME_EVENT_COSINE = 0.25
+MOST_GROUPED = 100
 INHERITED_SHARE = 0.25
 
 
@@ -21,10 +22,11 @@ class Topics:
     """The most prominent comes first. The last is no community: it has the posts with no word in the graph."""
 
     of_node: Ints
+    """A word whose community was left with no post goes with most of its own posts."""
     of_row: Ints
     posts: Floats
     prominence: Floats
-    """The number of posts, times the square of the share of them that have the commonest word.
+    """The number of posts, near-copies counting once, times the squared share that have the commonest word.
     Words such as "hope" and "place" form communities too, but their posts have little in common."""
     profiles: Floats
     """For each topic and node, the share of the topic's posts that have the word."""
@@ -38,15 +40,19 @@ class Topics:
 
 
 def find_topics(sample: Sample, graph: WordGraph, settings: TasaSettings) -> Topics:
-    communities = find_communities(graph, settings.resolution)
+    # A high resolution would cut the few cliques of a young stream into single words.
+    resolution = min(settings.resolution, 1 + (settings.resolution - 1) * len(graph.slots) / settings.graph_words)
+    communities = find_communities(graph, resolution)
     of_row, holders, posts = _place_posts(graph, communities, sample.measure(WEIGHT).copy())
+    _, alike, copies = np.unique(sample.fact(LIKENESS), return_inverse=True, return_counts=True)
+    voices = np.bincount(of_row, sample.measure(WEIGHT) / copies[alike], len(posts))
     profiles = holders / np.maximum(posts, np.float32(1e-30))[:, None]
-    prominence = posts * profiles.max(axis=1, initial=0) ** 2
+    prominence = (voices * profiles.max(axis=1, initial=0) ** 2).astype(np.float32)
     loose = len(posts) - 1
     order = np.append(np.argsort(-prominence, kind="stable")[: np.count_nonzero(prominence)], loose)
     rank = np.full(len(posts), len(order) - 1)
     rank[order] = np.arange(len(order))
-    of_node = rank[communities]
+    of_node = rank[np.where(posts[communities] > 0, communities, holders.argmax(axis=0))]
     words: list[dict[int, float]] = [{} for _ in order]
     heaviest = np.argsort(-graph.weights, kind="stable")
     for topic, slot, weight in zip(*(c[heaviest].tolist() for c in (of_node, graph.slots, graph.weights)), strict=True):
@@ -66,7 +72,7 @@ def _place_posts(graph: WordGraph, communities: Ints, weights: Floats) -> tuple[
     pulls = np.zeros((len(communities), count), np.float32)
     pulls[np.arange(len(communities)), communities] = np.sqrt(graph.posts)
     of_row, holders, posts = _assign(graph.nodes, weights, pulls, np.zeros(count, np.float32))
-    background = SMOOTHING_WORDS * graph.posts / graph.posts.sum()
+    background = graph.posts * np.float32(min(SMOOTHING_WORDS / max(graph.posts.sum(), 1), SMOOTHING_SHARE))
     for _ in range(REFINEMENTS):
         smoothed = holders[:count] + background
         pulls = np.ascontiguousarray(np.log(smoothed / smoothed.sum(axis=1, keepdims=True)).T)
@@ -104,10 +110,13 @@ def _group_events(profiles: Floats) -> Ints:
     """A large event falls into several topics, whose posts still share their commonest words."""
     vectors = profiles / np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-30)
     events = np.arange(len(profiles))
-    for topic in range(1, len(profiles)):
-        cosines = np.einsum("ij,j->i", vectors[:topic], vectors[topic])
+    leaders = [0]
+    for topic in range(1, min(len(profiles), MOST_GROUPED)):
+        cosines = np.einsum("ij,j->i", vectors[leaders], vectors[topic])
         if cosines.max() >= SAME_EVENT_COSINE:
-            events[topic] = events[cosines.argmax()]
+            events[topic] = leaders[cosines.argmax()]
+        else:
+            leaders.append(topic)
     return events
 
 
