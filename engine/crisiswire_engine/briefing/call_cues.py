@@ -29,6 +29,7 @@ class Call(IntEnum):
 
     NEEDS = auto()
     """Comes before what is asked for."""
+    NEEDS_NOW = auto()
     NEEDED = auto()
     """Comes before or after it."""
     LACKS = auto()
@@ -36,6 +37,8 @@ class Call(IntEnum):
     THIRST = auto()
     """Says in one word that water or food is lacking."""
     PERIL = auto()
+    STUCK = auto()
+    """Peril, but as often said of a dull day."""
     CRY = auto()
 
     SELF = auto()
@@ -47,10 +50,14 @@ class Call(IntEnum):
     AGAIN = auto()
     PHONE = auto()
     """Found by its digits, not listed."""
+    LONG = auto()
+    """A long post has many cues by chance."""
 
     IF = auto()
     """What follows in the clause is supposed, or is not needed."""
     OFFER = auto()
+    GIVES = auto()
+    """An offer beyond doubt."""
     DONE = auto()
     NEWS = auto()
     MONEY = auto()

@@ -8,13 +8,14 @@ SHORTEST, LONGEST = 7, 15
 
 _DASH = r"\-‐‑–—－"
 _RUN = re.compile(rf"[+＋]?[(（]?\d+(?:(?:[)）] ?[{_DASH}]?| ?[{_DASH}] ?|[.\u00a0\u3000]| [(（]?|[(（])\d+)*")
-_GROUP = re.compile(r"[+＋]?[(（]?(\d+)")
+# Two mobile numbers run together where a line break was lost.
+_GROUP = re.compile(r"[+＋]?[(（]?(1[3-9]\d{9}(?=1[3-9]\d{9})|\d+)")
 _LINK = re.compile(r"https?://[!-~]+")
 _DIALLING_LINK = re.compile(r"wa\.me/|phone=|tel[:=]")
 _NOT_DIALLED = re.compile(
     rf"""(?<![\d{_DASH}.]) (?:
-        (?:19|20)\d\d ([{_DASH}.]) [01]?\d \1 [0-3]?\d (?:[012]\d(?=[:：]))?  # 2021-07-24
-      | [0-3]?\d ([{_DASH}.]) [0-3]?\d \2 (?:19|20)\d\d                       # 24.07.2021
+        (?:19|20)\d\d [{_DASH}.] [01]?\d [{_DASH}.] [0-3]?\d (?:[012]\d(?=[:：]))?  # 2021-07-24
+      | [0-3]?\d ([{_DASH}.]) [0-3]?\d \1 (?:19|20)\d\d                       # 24.07.2021
       | (?:19|20)\d\d \ ?[{_DASH}]\ ? (?:19|20)\d\d                           # 2019-2021
       | [1-9]\d{{0,3}}00 \ ?[{_DASH}]\ ? [1-9]\d{{0,3}}00                     # 1000-2000
       | [1-9]\d{{0,2}} (?:[.\ ]\d00) (?:[.\ ]000)                             # 1 200 000
@@ -36,7 +37,8 @@ def find_phones(text: str) -> list[str]:
 
 
 def mask_phones(text: str) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in _spans(text):
         pieces += text[position:start], MASK
         position = end
@@ -57,7 +59,10 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _joined(text: str, groups: list[re.Match[str]]) -> bool:
     """Whether the last group is the end of a number written in parts, rather than a count after one."""
-    return len(groups) > 1 and (text[groups[-1].start() - 1] != " " or len(groups[-1][1]) == 4 >= len(groups[-2][1]))
+    if len(groups) < 2:
+        return False
+    last, before = len(groups[-1][1]), len(groups[-2][1])
+    return text[groups[-1].start() - 1] != " " or last == before or last == 4 > before
 
 
 def _numbers(text: str, groups: list[re.Match[str]]) -> Iterator[tuple[int, int]]:
@@ -66,7 +71,7 @@ def _numbers(text: str, groups: list[re.Match[str]]) -> Iterator[tuple[int, int]
     digits = 0
     for group in groups:
         size = len(group[1])
-        spaced = text[group.start() - 1 : group.start()].isspace()
+        spaced = (before := text[group.start() - 1 : group.start()]).isspace() or (before.isdecimal() and size > 10)
         complete = digits >= 10 and not numbers[-1][0][0].startswith(("+", "＋", "00"))
         if spaced and (complete or digits + size > LONGEST or (digits >= SHORTEST and size >= SHORTEST)):
             numbers.append([])
@@ -76,7 +81,7 @@ def _numbers(text: str, groups: list[re.Match[str]]) -> Iterator[tuple[int, int]
     for number in numbers:
         sizes = [len(group[1]) for group in number]
         # A list of small counts is no phone number, unless it starts as one does.
-        if sum(sizes) >= SHORTEST and (max(sizes) > 2 or number[0][0][0] in "+＋0"):
+        if sum(sizes) >= SHORTEST and (max(sizes) > 2 or number[0][0].lstrip("(（")[0] in "+＋0"):
             start, end = number[0].start(), number[-1].end()
             unclosed = text[start] in "(（" and not any(bracket in text[start:end] for bracket in ")）")
             yield start + unclosed, end

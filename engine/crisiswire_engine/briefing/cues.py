@@ -1,16 +1,18 @@
 """Rewrites posts as rows of cues, so that one set of rules can read every language."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum, auto
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Ints, kernel
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens
 
 CHARACTERS = 2 * PLANE
+STRIDE = 1877
 
 
 class Plain(IntEnum):
@@ -38,6 +40,13 @@ def phrases(listed: str) -> list[str]:
     return [phrase.replace("_", " ") for phrase in listed.split()]
 
 
+def places_of(shape: bytes, wanted: int) -> Iterator[int]:
+    place = shape.find(wanted)
+    while place >= 0:
+        yield place
+        place = shape.find(wanted, place + 1)
+
+
 class Scan(NamedTuple):
     posts: Ints
     """For each post that has a trigger: its place in the batch, and its first and last-plus-one row."""
@@ -61,6 +70,7 @@ class Lexicon:
             self._steps[nodes[prefix[:-1]], alphabet[prefix[-1]]] = nodes[prefix]
         self._endings = np.array([entries.get(prefix, 0) for prefix in nodes], np.uint8)
         self._openings = np.zeros(PLANE, np.uint8)
+        self._has_han = any(sort_table()[ord(letter) % PLANE] == HAN for letter in alphabet)
         wanted = set(triggers)
         for phrase, cue in entries.items():
             if cue in wanted:
@@ -69,39 +79,35 @@ class Lexicon:
 
     def _open_with(self, phrase: str) -> None:
         """Note the phrase's first one, two or four characters, for the quick look that most posts fail."""
-        size = max(size for size in (1, 2, 4) if size <= len(phrase))
-        if not phrase.isascii():
-            size = min(size, 2)
+        size = max(size for size in ((1, 2) if self._has_han else (1, 2, 4)) if size <= len(phrase))
         self._openings[_opening(np.array([ord(letter) for letter in phrase], np.uint32), 0, size)] |= size
 
     def scan(self, tokens: Tokens) -> Scan:
         text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.kinds
         trie = self._letters, self._steps, self._endings
-        return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._triggers))
+        return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._has_han, self._triggers))
 
 
 @kernel
 def _opening(codes: Codes, start: int, size: int) -> int:
     value = 0
     for position in range(start, min(start + size, len(codes))):
-        value = value * 1877 + int(codes[position])
+        value = value * STRIDE + int(codes[position])
     return value & (PLANE - 1)
 
 
 @kernel
-def _may_trigger(codes: Codes, starts: Ints, ends: Ints, first: int, last: int, openings: Bytes) -> bool:
-    for token in range(first, last):
-        start = starts[token]
-        if openings[_opening(codes, start, 1)] & 1 or openings[_opening(codes, start, 2)] & 2:
-            return True
-        if codes[start] < 128:
-            if openings[_opening(codes, start, 4)] & 4:
-                return True
-        else:
-            for position in range(start + 1, ends[token]):
-                if openings[_opening(codes, position, 1)] & 1 or openings[_opening(codes, position, 2)] & 2:
-                    return True
-    return False
+def _may_trigger(codes: Codes, starts: Ints, ends: Ints, first: int, last: int, openings: Bytes, han: bool) -> bool:
+    found = 0
+    if han and last > first:
+        for start in range(starts[first], ends[last - 1]):
+            found |= openings[codes[start] & (PLANE - 1)] & 1
+            found |= openings[(codes[start] * STRIDE + codes[start + 1]) & (PLANE - 1)] & 2
+    else:
+        for token in range(first, last):
+            for size in (1, 2, 4):
+                found |= openings[_opening(codes, starts[token], size)] & size
+    return found != 0
 
 
 @kernel
@@ -112,20 +118,25 @@ def _scan(
     ends: Ints,
     kinds: Bytes,
     sorts: Bytes,
-    letters: Hashes,
-    steps: Hashes,
+    letters: NDArray[np.uint16],
+    steps: NDArray[np.uint16],
     endings: Bytes,
     openings: Bytes,
+    has_han: bool,
     triggers: int,
 ) -> tuple[Ints, Bytes, Ints]:
     """A phrase starts and ends where a token does. Han text is cut less surely, so there it may lie anywhere,
     but a phrase of one character counts only where it does not break up a word that the lexicon lacks."""
     posts = np.empty((len(spans), 3), np.int64)
-    cues, rows = np.empty(len(codes), np.uint8), np.empty((len(codes), 3), np.int64)
+    room = 0
+    for post in range(len(spans)):
+        if spans[post, 1] > spans[post, 0]:
+            room += ends[spans[post, 1] - 1] - starts[spans[post, 0]]
+    cues, rows = np.empty(room, np.uint8), np.empty((room, 3), np.int64)
     kept = count = 0
     for post in range(len(spans)):
         first, last = spans[post, 0], spans[post, 1]
-        if not _may_trigger(codes, starts, ends, first, last, openings):
+        if not _may_trigger(codes, starts, ends, first, last, openings, has_han):
             continue
         begin, position = count, 0
         for token in range(first, last):

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from crisiswire_engine.briefing.by_language import ByLanguage
-from crisiswire_engine.briefing.headline import BOUNDS, DENIED, ESTABLISHED, Contest, Report, Standing
+from crisiswire_engine.briefing.headline import ESTABLISHED, Contest, Report
 from crisiswire_engine.briefing.ledger import Ledger
+from crisiswire_engine.briefing.main_event import MainEvent
 from crisiswire_engine.briefing.marks import Marks
 from crisiswire_engine.briefing.memo import per_source
-from crisiswire_engine.briefing.mentions import Mention, Subject, mention_reader
-from crisiswire_engine.briefing.subjects import MainEvent
-from crisiswire_engine.briefing.toll_cues import FigureKind
+from crisiswire_engine.briefing.mentions import Mention, mention_reader
+from crisiswire_engine.briefing.subjects import Subject
+from crisiswire_engine.briefing.toll_cues import PASSING_KINDS, FigureKind
+from crisiswire_engine.briefing.toll_grammar import DENIED
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.posts import NO_TIME
 from crisiswire_engine.sources import Archive, Source
@@ -21,7 +23,6 @@ from crisiswire_engine.text.tokens import tokenize
 
 SOURCES = 5
 CONFLICTS = 3
-FALLING_KINDS = (FigureKind.MISSING, FigureKind.TRAPPED)
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,11 @@ class FigureTracker(ByLanguage[Ledger]):
                 contests[kind], current[kind] = contest, {figure.value for figure in shown}
 
         def outdated(mention: Mention, event: MainEvent) -> bool:
-            contest = contests[mention.kind]
-            headline, standing = contest.steps[-1].value, contest.standings.get(mention.value)
             if mention.value in current[mention.kind] or not event.has(mention.subject):
                 return False
-            if mention.value < headline:
-                return not (mention.qualifier in BOUNDS and mention.value >= 0.9 * headline and not _replaced(standing))
-            return _replaced(standing) or contest.is_wild(mention.value) or mention.value in contest.refuted
+            return not event.is_local(mention.subject) and contests[mention.kind].outdates(
+                mention.value, mention.qualifier
+            )
 
         def supersedes(source: Source) -> bool:
             stated = [m for m in _mentions_of(source) if m.kind in contests and not m.tone & DENIED]
@@ -96,12 +95,12 @@ class FigureTracker(ByLanguage[Ledger]):
     def _decide(
         self, kind: FigureKind, events: dict[str, MainEvent], archive: Archive, marks: Marks
     ) -> tuple[Contest, list[Figure]]:
-        reports = list(self._reports(kind, lambda code, subject: events[code].has(subject)))
+        reports = list(self._reports(kind, events, MainEvent.has))
         if not reports:
-            reports = _well_attested(list(self._reports(kind, lambda code, it: events[code].shares_hazard(it))))
+            reports = _well_attested(list(self._reports(kind, events, MainEvent.may_have)))
         checked: dict[int, list[Source]] = {}
         while True:
-            contest = Contest(reports, falling=kind in FALLING_KINDS)
+            contest = Contest(reports, falling=kind in PASSING_KINDS)
             if not contest.steps:
                 return contest, []
             values = [contest.steps[-1].value, *contest.rivals()[:CONFLICTS]]
@@ -114,22 +113,26 @@ class FigureTracker(ByLanguage[Ledger]):
             if len(revised) == len(reports) and all(new is old for new, old in zip(revised, reports, strict=True)):
                 break
             reports = revised
-        history = tuple(FigureStep(s.value, s.wording.qualifier, checked[id(s.wording)][0]) for s in contest.steps)
+        history = tuple(FigureStep(s.value, s.qualifier, checked[id(s.wording)][0]) for s in contest.steps)
         return contest, [
             self._figure(kind, ranked, checked, history if value == values[0] else ()) for value, ranked in best.items()
         ]
 
-    def _reports(self, kind: FigureKind, fits: Callable[[str, Subject], bool]) -> Iterator[Report]:
+    def _reports(
+        self, kind: FigureKind, events: dict[str, MainEvent], fits: Callable[[MainEvent, Subject], bool]
+    ) -> Iterator[Report]:
         for code, ledger in self._parts.items():
             for value, tally in ledger.tallies[kind].items():
                 for wording in tally.wordings.values():
-                    if fits(code, wording.subject):
-                        yield Report(wording.sightings.samples[0], value, wording, False)
+                    if fits(events[code], wording.subject):
+                        yield Report(
+                            wording.sightings.samples[0], value, wording, events[code].is_local(wording.subject)
+                        )
 
     def _figure(
         self, kind: FigureKind, ranked: list[Report], checked: dict[int, list[Source]], history: tuple[FigureStep, ...]
     ) -> Figure:
-        value, qualifier = ranked[0].value, ranked[0].wording.qualifier
+        value, qualifier = ranked[0].value, ranked[0].qualifier
         tallies = [tally for ledger in self._parts.values() if (tally := ledger.tallies[kind].get(value))]
         authors = {report.first[2] for report in ranked}.union(*(tally.former.values() for tally in tallies))
         posts = sum(report.wording.sightings.posts for report in ranked) + sum(tally.former_posts for tally in tallies)
@@ -148,13 +151,9 @@ def _mentions_of(source: Source) -> tuple[Mention, ...]:
     return tuple(mention for _, mention in reader.read(tokenize([post.text], source.language), times))
 
 
-def _replaced(standing: Standing | None) -> bool:
-    return standing is not None and standing.replaced
-
-
 def _main_event(ledger: Ledger) -> MainEvent:
     tallies = [tally for tallies in ledger.tallies.values() for tally in tallies.values()]
-    return MainEvent(ledger.words, [wording.subject for tally in tallies for wording in tally.wordings.values()])
+    return MainEvent(ledger.words, [(w.subject, w.context) for tally in tallies for w in tally.wordings.values()])
 
 
 def _well_attested(reports: list[Report]) -> list[Report]:
@@ -164,12 +163,12 @@ def _well_attested(reports: list[Report]) -> list[Report]:
 
 def _best(reports: list[Report]) -> list[Report]:
     """Verified reports first, then those with the qualifier that most give."""
-    uses = Counter(report.wording.qualifier for report in reports)
-    return sorted(reports, key=lambda r: (not r.verified, -uses[r.wording.qualifier], -r.weight, r.first))
+    uses = Counter(report.qualifier for report in reports if not report.local)
+    return sorted(reports, key=lambda r: (not r.verified, r.local, -uses[r.qualifier], -r.weight, r.first))
 
 
 def _read(reports: list[Report], archive: Archive, marks: Marks) -> dict[int, list[Source]]:
-    """For each wording, its first posts that are neither deleted nor false, a verified one ahead."""
+    """For each wording, its first post; or if that is deleted or false, those of the others that are not."""
     found: dict[int, list[Source]] = {id(report.wording): [] for report in reports}
     for depth in (1, None):
         seqs = {id(r.wording): r.wording.sightings.seqs[:depth] for r in reports if not found[id(r.wording)]}

@@ -3,20 +3,22 @@
 import msgspec
 import numpy as np
 
-from crisiswire_engine.briefing.mentions import Mention, Subject, mention_reader
-from crisiswire_engine.briefing.sightings import Sample, Sightings, pack, unpack
-from crisiswire_engine.briefing.subjects import WordCounts
+from crisiswire_engine.briefing.main_event import WordCounts
+from crisiswire_engine.briefing.mentions import Mention, mention_reader
+from crisiswire_engine.briefing.sightings import Sample, Sightings, pack, samples_of, unpack
+from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import FigureKind
-from crisiswire_engine.briefing.toll_grammar import Tone
+from crisiswire_engine.briefing.toll_grammar import DENIED, REVISED, TOTAL
 from crisiswire_engine.posts import NO_TIME, Batch
 from crisiswire_engine.state import State
+from crisiswire_engine.text.tokens import NUMBER, Tokens
 
 VALUES = 48
 NEWEST_VALUES = 16
 WORDINGS = 16
 EARLIEST_WORDINGS = 6
 FORMER_WORDINGS = 128
-_RARE_TONES = (Tone.REVISED | Tone.DENIED).value
+CONTEXT_WORDS, QUOTABLE_WORDS = 24, 4
 
 
 class Wording(msgspec.Struct, array_like=True, gc=False):
@@ -25,6 +27,8 @@ class Wording(msgspec.Struct, array_like=True, gc=False):
     qualifier: str
     tone: int
     subject: Subject
+    context: bytes
+    """Hashes of the first words of its first post, hashtags included."""
     sightings: Sightings
 
 
@@ -35,17 +39,24 @@ class Tally(msgspec.Struct, array_like=True, gc=False):
     former: dict[int, int] = {}
     """The first author of each wording that gave up its place, so that a copy of it is not taken for news."""
     former_posts: int = 0
+    latest: tuple[int, int] = (NO_TIME, 0)
+    """The time and sequence number of the newest wording."""
 
-    def latest(self) -> Sample:
-        return max(wording.sightings.samples[0] for wording in self.wordings.values())
+    def quoted(self, mention: Mention, context: bytes) -> int | None:
+        """The wording whose post this one repeats with a remark added. A change of tone is more than a remark."""
+        for key, wording in self.wordings.items():
+            telling = QUOTABLE_WORDS <= len(wording.context) // 8 < CONTEXT_WORDS
+            if wording.context in context and telling and not (mention.tone ^ wording.tone) & ~TOTAL:
+                return key
+        return None
 
     def make_room(self) -> None:
         """Keep when the value came up, who says it now, and any correction or denial."""
         by_time = sorted(self.wordings, key=lambda key: self.wordings[key].sightings.samples[0])
         middle = by_time[EARLIEST_WORDINGS:-1]
-        key = next((key for key in middle[:-4] if not self.wordings[key].tone & _RARE_TONES), middle[0])
+        key = next((key for key in middle[:-4] if not self.wordings[key].tone & (REVISED | DENIED)), middle[0])
         dropped = self.wordings.pop(key)
-        if not dropped.tone & Tone.DENIED.value:
+        if not dropped.tone & DENIED:
             self.former_posts += dropped.sightings.posts
             if len(self.former) < FORMER_WORDINGS:
                 self.former[key] = dropped.sightings.samples[0][2]
@@ -62,34 +73,43 @@ class Ledger:
     def update(self, batch: Batch) -> None:
         times = self.words.add(batch, self._clock)
         if found := list(self._reader.read(batch.tokens, batch.times)):
-            samples = list(zip(times.tolist(), batch.seqs.tolist(), batch.authors.tolist(), strict=True))
-            for post, mention in found:
-                self._add(mention, samples[post])
+            posts = [post for post, _ in found]
+            for (post, mention), sample in zip(found, samples_of(batch, posts, times), strict=True):
+                self._add(mention, sample, batch.tokens, post)
 
-    def _add(self, mention: Mention, sample: Sample) -> None:
+    def _add(self, mention: Mention, sample: Sample, tokens: Tokens, post: int) -> None:
         tallies, key = self.tallies[mention.kind], _key(mention)
         if (tally := tallies.get(mention.value)) is None:
             if len(tallies) >= VALUES:
-                settled = sorted(tallies, key=lambda value: tallies[value].latest())[:-NEWEST_VALUES]
+                settled = sorted(tallies, key=lambda value: tallies[value].latest)[:-NEWEST_VALUES]
                 del tallies[min(settled, key=lambda value: min(len(tallies[value].wordings), 4))]
             tally = tallies[mention.value] = Tally()
         if wording := tally.wordings.get(key):
             wording.sightings.add(sample)
         elif key in tally.former:
             tally.former_posts += 1
+        elif (quoted := tally.quoted(mention, context := _context(tokens, post))) is not None:
+            tally.wordings[quoted].sightings.add(sample)
         else:
-            tally.wordings[key] = Wording(mention.qualifier, mention.tone, mention.subject, Sightings.of(sample))
+            tally.wordings[key] = Wording(
+                mention.qualifier, mention.tone, mention.subject, context, Sightings.of(sample)
+            )
+            tally.latest = max(tally.latest, sample[:2])
             if len(tally.wordings) > WORDINGS:
                 tally.make_room()
 
     def evict(self, batch: Batch) -> None:
         self.words.remove(batch)
         for post, mention in self._reader.read(batch.tokens, batch.times):
-            tallies, key, author = self.tallies[mention.kind], _key(mention), int(batch.authors[post])
+            tallies, seq, author = self.tallies[mention.kind], int(batch.seqs[post]), int(batch.authors[post])
             if (tally := tallies.get(mention.value)) is None:
                 continue
+            own = _key(mention)
+            key = next((key for key, wording in tally.wordings.items() if seq in wording.sightings.seqs), own)
+            if key not in tally.wordings and key not in tally.former:
+                key = tally.quoted(mention, _context(batch.tokens, post)) or own
             if wording := tally.wordings.get(key):
-                wording.sightings.remove(int(batch.seqs[post]), author)
+                wording.sightings.remove(seq, author)
                 if not wording.sightings.samples:
                     del tally.wordings[key]
             else:
@@ -110,3 +130,8 @@ class Ledger:
 
 def _key(mention: Mention) -> int:
     return mention.wording ^ mention.tone
+
+
+def _context(tokens: Tokens, post: int) -> bytes:
+    span = tokens.span(post)
+    return tokens.hashes[span][tokens.kinds[span] <= NUMBER][:CONTEXT_WORDS].astype("<u8", copy=False).tobytes()

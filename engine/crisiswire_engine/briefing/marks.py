@@ -7,7 +7,7 @@ from functools import cache
 from crisiswire_engine.briefing.call_cues import Call
 from crisiswire_engine.briefing.calls import KINDS
 from crisiswire_engine.briefing.memo import per_source
-from crisiswire_engine.briefing.places import place_span
+from crisiswire_engine.briefing.particulars import place_span
 from crisiswire_engine.briefing.reposts import Gist, Originals, gist_of, quotation
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES, word_hashes
 from crisiswire_engine.claims import Claim

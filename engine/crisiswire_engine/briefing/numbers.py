@@ -6,7 +6,7 @@ from fractions import Fraction
 from crisiswire_engine.briefing.vocabularies import Vocabulary
 
 LARGEST = 10**9
-LONGEST = 80
+LONGEST = 160
 PIECE = re.compile(r"[0-9][0-9,.]*|[a-z]+|[^\s-]")
 DIGITS = re.compile(r"(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
 
@@ -15,6 +15,8 @@ def read_number(folded: str, vocabulary: Vocabulary) -> int | None:
     """None unless the text is one whole number. A guess would be an invented figure."""
     if len(folded) > LONGEST:
         return None
+    if folded.isascii() and folded.isdecimal() and not folded.startswith("0"):
+        return plain if (plain := int(folded)) <= LARGEST else None
     pieces = [piece for piece in PIECE.findall(folded) if piece not in vocabulary.number_fillers.split()]
     scaled: list[tuple[int | Fraction, int]] = []
     pending: int | Fraction | None = None

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from crisiswire_engine.briefing.memo import per_source
@@ -45,23 +44,25 @@ def gist_of(source: Source) -> Gist:
 class Originals:
     """Finds which of many posts a later one repeats, without comparing it with each."""
 
-    def __init__(self) -> None:
+    def __init__(self, compared: int = 0) -> None:
+        """With `compared`, only so many of the latest posts that share a phrase are tried."""
+        self._compared = compared
         self._gists: list[Gist] = []
         self._by_part: defaultdict[object, list[int]] = defaultdict(list)
 
     def add(self, gist: Gist) -> None:
-        middle = max(len(gist.terms) // 2 - 1, 0)
-        for part in {gist.words, gist.terms[middle : middle + 2], gist.terms[:CUT_OFF_TERMS]}:
+        middle = max((len(gist.terms) - QUOTABLE_TERMS) // 2, 0)
+        for part in {gist.words, gist.terms[middle : middle + QUOTABLE_TERMS], gist.terms[:CUT_OFF_TERMS]}:
             self._by_part[part].append(len(self._gists))
         self._gists.append(gist)
 
     def repeated_by(self, later: Gist) -> list[int]:
         """In the order in which they were added."""
         terms = later.terms
-        parts: list[object] = [later.words, *pairwise(terms)]
+        parts: list[object] = [later.words, *zip(terms, terms[1:], terms[2:], strict=False)]
         if later.stump:
             parts += [terms[start : start + CUT_OFF_TERMS] for start in range(len(terms) - CUT_OFF_TERMS + 1)]
-        near = {index for part in self._by_part.keys() & parts for index in self._by_part[part]}
+        near = {index for part in self._by_part.keys() & parts for index in self._by_part[part][-self._compared :]}
         return sorted(index for index in near if _repeats(self._gists[index], later))
 
 

@@ -1,10 +1,14 @@
 """Who posted one wording, and how often, in bounded space."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
+
+from crisiswire_engine.kernel import Ints
+from crisiswire_engine.posts import Batch
 
 SAMPLES = 6
 KNOWN_AUTHORS = 64
@@ -62,6 +66,11 @@ class Sightings(msgspec.Struct, array_like=True, gc=False):
             return
         self.samples = [sample for sample in self.samples if sample[1] != seq and self.posts > 1]
         self.posts -= 1
+
+
+def samples_of(batch: Batch, posts: list[int], times: Ints) -> Iterator[Sample]:
+    rows = np.array(posts)
+    return zip(times[rows].tolist(), batch.seqs[rows].tolist(), batch.authors[rows].tolist(), strict=True)
 
 
 def pack(value: object) -> NDArray[Any]:

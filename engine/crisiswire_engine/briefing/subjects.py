@@ -1,84 +1,83 @@
-"""Tells the figures of a stream's main event from those of one town or of another event."""
+"""Which place or event a figure is said of."""
 
-from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
-import numpy as np
-
-from crisiswire_engine.briefing.cues import phrases
-from crisiswire_engine.briefing.mentions import Subject
-from crisiswire_engine.briefing.vocabularies import VOCABULARIES
+from crisiswire_engine.briefing.cues import Plain, phrases, places_of
+from crisiswire_engine.briefing.toll_cues import Toll
+from crisiswire_engine.briefing.toll_grammar import Phrase, clause_around, find_names
+from crisiswire_engine.briefing.vocabularies import Vocabulary
 from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.kernel import Bytes, Hashes, Ints, kernel
-from crisiswire_engine.posts import NO_TIME, Batch
-from crisiswire_engine.text.tokens import WORD
+from crisiswire_engine.text.tokens import Tokens
 
-SLOTS = 4096
-COMMON_SHARE = 0.15
-"""A name or a hazard belongs to the stream if it is used this often, against the commonest."""
+SUBJECT_WORDS = 12
+SHORTEST_STEM = 4
 
 
-class WordCounts:
-    """How often the stream uses each word, as a count-min sketch of two rows."""
+class Subject(NamedTuple):
+    """What a figure is said of. Words are hashes."""
 
-    def __init__(self, language: str) -> None:
-        self._hazards = _hazard_words(language)
-        self.counts = np.zeros((2, SLOTS), np.int64)
-
-    def add(self, batch: Batch, clock: Ints) -> Ints:
-        """Also gives each post's time, or the clock's where it has none, and moves the clock on."""
-        tokens = batch.tokens
-        return _count(self.counts, tokens.spans, tokens.hashes, tokens.kinds, 1, batch.times, clock)
-
-    def remove(self, batch: Batch) -> None:
-        tokens = batch.tokens
-        _count(self.counts, tokens.spans, tokens.hashes, tokens.kinds, -1, batch.times, np.full(1, NO_TIME))
-
-    def of(self, words: Iterable[int] | Hashes) -> Ints:
-        keys = np.fromiter(words, np.uint64)
-        uses: Ints = np.minimum(self.counts[0, keys % SLOTS], self.counts[1, keys // SLOTS % SLOTS])
-        return uses
-
-    def hazards(self) -> list[int]:
-        return [int(self.of(family).sum()) for family in self._hazards]
-
-
-class MainEvent:
-    """The event that the stream talks of most: its commonest name in a figure, and the names said with that."""
-
-    def __init__(self, counts: WordCounts, subjects: list[Subject]) -> None:
-        hazards = counts.hazards()
-        self._hazards = {family for family, uses in enumerate(hazards) if uses >= COMMON_SHARE * max(hazards)}
-        names = sorted({name for subject in subjects for name in subject.names})
-        uses = dict(zip(names, counts.of(names).tolist(), strict=True))
-        common = {name for name in names if uses[name] >= COMMON_SHARE * counts.counts[0].max()}
-        self._names: set[int] = set()
-        if common:
-            anchor = max(sorted(common), key=uses.__getitem__)
-            beside = {name for subject in subjects if anchor in subject.words for name in subject.names}
-            self._names = {anchor} | {name for name in beside if uses[name] >= COMMON_SHARE / 2 * uses[anchor]}
-
-    def has(self, subject: Subject) -> bool:
-        """A figure that names nothing is taken to be about the stream's event."""
-        return not self._names.isdisjoint(subject.words) or (not subject.names and self.shares_hazard(subject))
-
-    def shares_hazard(self, subject: Subject) -> bool:
-        return not subject.hazards or not self._hazards.isdisjoint(subject.hazards)
+    names: tuple[int, ...]
+    words: tuple[int, ...]
+    place: tuple[int, ...]
+    """The names right after the figure, as in "5 dead in Eastbank"."""
+    hazards: tuple[int, ...]
+    """Places in `Vocabulary.hazards`."""
 
 
 @cache
-def _hazard_words(language: str) -> list[Hashes]:
-    return [hash_words(phrases(family)) for family in VOCABULARIES[language].hazards]
+def _families(vocabulary: Vocabulary) -> dict[str, int]:
+    return {word: family for family, listed in enumerate(vocabulary.hazards) for word in phrases(listed)}
 
 
-@kernel
-def _count(counts: Ints, spans: Ints, hashes: Hashes, kinds: Bytes, step: int, times: Ints, clock: Ints) -> Ints:
-    filled = np.empty(len(spans), np.int64)
-    for post in range(len(spans)):
-        clock[0] = max(clock[0], times[post])
-        filled[post] = clock[0] if times[post] == NO_TIME else times[post]
-        for token in range(spans[post, 0], spans[post, 1]):
-            change = step * (kinds[token] == WORD)
-            counts[0, hashes[token] % np.uint64(SLOTS)] += change
-            counts[1, hashes[token] // np.uint64(SLOTS) % np.uint64(SLOTS)] += change
-    return filled
+@cache
+def _suffixes(vocabulary: Vocabulary) -> tuple[str, ...]:
+    """What may be joined to a name, as in Riverton's and #RivertonFloods. The longest first."""
+    return tuple(sorted([word for word in _families(vocabulary) if len(word) > 3] + ["'s"], key=len, reverse=True))
+
+
+class SubjectReader:
+    """Reads one sentence, given as its cues, where each lies in the text, and the hash of each."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        shape: bytes,
+        tokens: Tokens,
+        starts: list[int],
+        ends: list[int],
+        hashes: list[int],
+    ) -> None:
+        folded, families, suffixes = tokens.folded, _families(vocabulary), _suffixes(vocabulary)
+        self._shape = shape
+        self._words = {cue: hashes[cue] for cue in places_of(shape, Plain.WORD) if ends[cue] - starts[cue] > 1}
+        self._hazards = {cue: families[folded[starts[cue] : ends[cue]]] for cue in places_of(shape, Toll.HAZARD)}
+        # Han characters have no case, so there any word in the right spot may be a name.
+        self._names = {c for c in find_names(shape) if c in self._words and not tokens.cleaned[starts[c]].islower()}
+        for cue in self._names:
+            if (word := folded[starts[cue] : ends[cue]]).endswith(suffixes):
+                suffix = next(suffix for suffix in suffixes if word.endswith(suffix))
+                if len(stem := word.removesuffix(suffix)) >= SHORTEST_STEM:
+                    self._words[cue] = int(hash_words([stem])[0])
+                    self._hazards |= {cue: families[suffix]} if suffix in families else {}
+        if endings := vocabulary.place_endings:
+            self._names.update(
+                cue
+                for cue in self._words
+                if folded.startswith(endings, ends[cue] - 1) or folded.startswith(endings, ends[cue])
+            )
+
+    def of(self, phrase: Phrase) -> Subject:
+        """From the figure's clause if that names something, else from the last named hazard on, else from all."""
+        names, (start, end) = self._names, phrase.clause
+        if names.isdisjoint(range(start, end)):
+            named = [cue for cue in self._hazards if cue < start and not names.isdisjoint(range(cue - 4, cue + 2))]
+            start, end = (clause_around(self._shape, max(named), 0)[0], end) if named else (0, len(self._shape))
+        words = self._words
+        said = [cue for cue in words if start <= cue < end][-SUBJECT_WORDS:]
+        return Subject(
+            names=tuple([words[cue] for cue in said if cue in names]),
+            words=tuple([words[cue] for cue in said]),
+            place=tuple([words[cue] for cue in range(*phrase.place) if cue in names and cue > phrase.number[0]]),
+            hazards=tuple(sorted({family for cue, family in self._hazards.items() if start <= cue < end})),
+        )

@@ -55,7 +55,9 @@ class Toll(IntEnum):
     LABEL = auto()
     """The number after it is a name, a date or a price."""
     LINK = auto()
+    TOTAL = auto()
     RISES = auto()
+    LOWERS = auto()
     PASSES = auto()
     TO = auto()
     FROM = auto()
@@ -67,18 +69,27 @@ class Toll(IntEnum):
     """Said of a number: it is an addition, or one sort of case."""
     INCLUDING = auto()
     QUESTION = auto()
+    DOUBT = auto()
+    """Makes a question without ending it."""
     DENIAL = auto()
     NOT = auto()
     SUPPOSED = auto()
     PAST = auto()
     REVISED = auto()
     OFFICIAL = auto()
+    FREED = auto()
+    APPEAL = auto()
+    """A call for help counts those in one house or village."""
     HAZARD = auto()
     COMMON = auto()
     """A word that is no name, even with a capital."""
 
 
-KINDS = {
+COUNTS = {Toll.DEAD_COUNT, Toll.INJURED_COUNT, Toll.MISSING_COUNT, Toll.TRAPPED_COUNT, Toll.EVACUATED_COUNT}
+PASSING_KINDS = FigureKind.MISSING, FigureKind.TRAPPED
+"""Their counts go down as people are found."""
+
+KINDS: dict[int, FigureKind] = {
     cue: kind
     for kind, cues in {
         FigureKind.DEAD: (Toll.DEAD, Toll.KILLED, Toll.KILLS, Toll.DEAD_COUNT, Toll.CLAIMS),
