@@ -1,5 +1,6 @@
 """Chooses the key sentences and their order."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,8 +12,8 @@ from crisiswire_engine.selection import Cover
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.draft import Chooser
 from crisiswire_engine.tasa.lines import LineWriter
-from crisiswire_engine.tasa.sample import usefulness
-from crisiswire_engine.tasa.scoring import LINE_OVERHEAD, lda_key_sentences, slots_of
+from crisiswire_engine.tasa.sample import slots_of, usefulness
+from crisiswire_engine.tasa.scoring import LINE_OVERHEAD, lda_key_sentences
 from crisiswire_engine.tasa.sentences import DEATHS, HASHTAG
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.survey import Survey
@@ -23,6 +24,11 @@ CATEGORY_DECAY = 0.92
 COMMONEST_SHARE = 0.3
 """A word in more posts than this, such as one of the event's hashtag, is worth no more for it."""
 MOST_AUTHORS = 16
+OPENING = 300
+FEELING = re.compile(
+    "愿?平+安+|加油(?!站)|祈[祷福愿]|保佑|安息|太难了|不容易|难过|心疼|心痛|太惨|害怕|呜+|哈哈+|希望|爱心|捐款成功"
+)
+FEELING_DISCOUNT = 0.65
 TOLL_FAVOUR = 3
 SMALLEST_EVENT = 3
 SURE_SHARE = 1 / 8
@@ -93,6 +99,7 @@ class _Coverage:
         authors = np.clip([candidate.authors for candidate in candidates], 1, MOST_AUTHORS)
         cost = np.minimum(chooser.lengths, 1.5 * settings.line_characters) + LINE_OVERHEAD
         self._appeal = useful ** self._situational.mean() * (authors / cost) ** 0.25
+        self._appeal *= [_substance(source) for source in self._sources]
 
     def lead_with_events(self, typicality: Floats, lines: float) -> None:
         """Largest first, each by a post that is typical of its main topic, or better, that gives a death toll.
@@ -103,10 +110,10 @@ class _Coverage:
         central = np.array([survey.listed[source.post.seq].central for source in self._sources])
         tolls = np.array([_gives_toll(source) for source in self._sources]) & self._situational
         favour = typicality * survey.prominence[topics] ** 0.25 * np.where(tolls, TOLL_FAVOUR, 1)
-        sizes = np.bincount(survey.events, survey.prominence)
+        sizes = survey.events.sizes
         for event in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes >= SMALLEST_EVENT)].tolist():
             is_large = sizes[event] >= SURE_SHARE * sizes.sum() / lines
-            fit = central & (is_large | self._situational) & (survey.events[topics] == event)
+            fit = central & (is_large | self._situational) & (survey.events.of_topic[topics] == event)
             if not self._take(favour, fit & ((topics == event) | tolls)):
                 self._take(favour, fit)
 
@@ -128,7 +135,14 @@ class _Coverage:
         return True
 
 
+def _substance(source: Source) -> float:
+    """Hashtags, wishes and laments repeat one another, so their words would otherwise be worth the most."""
+    opening = source.folded[:OPENING]
+    prose = HASHTAG.sub("", opening)
+    return (len(prose) + 1) / (len(opening) + 1) * FEELING_DISCOUNT ** min(len(FEELING.findall(prose)), 3)
+
+
 def _gives_toll(source: Source) -> bool:
-    opening = source.folded[:300]
+    opening = source.folded[:OPENING]
     mentions_death = "死" in opening or "遇难" in opening or "牺牲" in opening or "身亡" in opening
     return mentions_death and DEATHS.search(HASHTAG.sub("", opening)) is not None

@@ -14,6 +14,7 @@ from crisiswire_engine.tasa.sentences import DEATHS
 from crisiswire_engine.text.characters import fold
 
 REPEATED_SHARE = 0.6
+DISTINCTIVE_TOLL = 10
 SHORTFALL = 0.6
 MOST_MISFITS = 20
 """After this many lines were too long for the words left, only posts that fit as they are get polished."""
@@ -25,21 +26,21 @@ class Statement(NamedTuple):
     event: int
     folded: str
     words: frozenset[str]
-    deaths: frozenset[str]
+    toll: int
     denies: bool
 
     @classmethod
     def of(cls, line: Line, event: int) -> "Statement":
         folded = fold(line.text)
         words = frozenset(word for word in line.source.words() if word in folded)
-        deaths = frozenset(before or after for before, after in DEATHS.findall(folded))
-        return cls(event, folded, words, deaths, re.search(DENIAL, folded) is not None)
+        toll = max((int(before or after) for before, after in DEATHS.findall(folded)), default=0)
+        return cls(event, folded, words, toll, re.search(DENIAL, folded) is not None)
 
     def repeats(self, other: "Statement") -> bool:
         alike = len(self.words & other.words) > REPEATED_SHARE * min(len(self.words), len(other.words))
         # Separate accidents often kill the same few people each.
         related = self.event == other.event and len(self.words & other.words) >= len(self.words) / 3
-        same_toll = bool(self.deaths) and self.deaths <= other.deaths and (related or max(map(len, self.deaths)) > 1)
+        same_toll = 0 < self.toll == other.toll and (related or self.toll >= DISTINCTIVE_TOLL)
         return self.denies == other.denies and (alike or same_toll or self.folded == other.folded)
 
 

@@ -12,7 +12,8 @@ from crisiswire_engine.pipeline import Line
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.polishing import Context, Polished, polish
 from crisiswire_engine.tasa.published import polish_as_published
-from crisiswire_engine.tasa.scoring import TopicScorer, slots_of
+from crisiswire_engine.tasa.sample import slots_of
+from crisiswire_engine.tasa.scoring import TopicScorer
 from crisiswire_engine.tasa.sentences import outline
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.survey import Survey
@@ -20,6 +21,7 @@ from crisiswire_engine.terms import TermCounts
 
 # With no space after a link there is no telling where it ends and the text resumes.
 RUNS_ON_FROM_LINK = re.compile(r"https?:[!-~]{0,200}+[^\s\u200b]{8}")
+SHORTEST_BODY = 6
 NOT_WORD = re.compile(r"\W")
 
 
@@ -48,11 +50,12 @@ class LineWriter:
     def is_unwieldy(self, line: Line) -> bool:
         """Whether faithful filtering left a line that should wait until the others have had their turn."""
         settings = self._settings
-        flawed = len(line.text) > 2 * settings.line_characters or RUNS_ON_FROM_LINK.search(line.source.post.text)
+        long, bare = len(line.text) > 2 * settings.line_characters, len(line.text.split("：", 1)[-1]) < SHORTEST_BODY
+        flawed = long or bare or RUNS_ON_FROM_LINK.search(line.source.post.text)
         return settings.polishing == "faithful" and settings.filter_clauses and bool(flawed)
 
     def event_of(self, source: Source) -> int:
-        return int(self._survey.events[self._survey.listed[source.post.seq].topic])
+        return int(self._survey.events.of_topic[self._survey.listed[source.post.seq].topic])
 
     def write_whole(self, index: int) -> Line | None:
         return self._line(index, Polished(CHINESE.tidy(self.sources[index].cleaned)))

@@ -97,7 +97,7 @@ def _in_gazetteer(word: str) -> bool:
 
 def _possible_name(words: list[Word], last: int, reached: int) -> list[Word]:
     """The words before `last` that could be part of its name, nearest first."""
-    parts = []
+    parts: list[Word] = []
     for part in reversed(words[max(last - LONGEST_NAME, 0) : last]):
         grammar = part.tag.startswith(GRAMMAR_TAGS) or part.tag == "time" or part.text in OUTSIDE_NAMES
         too_far = words[last].start - part.start > LONGEST_NAME

@@ -11,7 +11,8 @@ from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.borrowing import NUMBER, borrow
 from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.places import find_places
-from crisiswire_engine.tasa.scoring import TopicScorer, slots_of
+from crisiswire_engine.tasa.sample import slots_of
+from crisiswire_engine.tasa.scoring import TopicScorer
 from crisiswire_engine.tasa.sentences import DEATHS, QUALIFIER, RETRACTION, Outline, Piece, guarded, render
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.tagging import Word, tag

@@ -8,7 +8,7 @@ from crisiswire_engine.kernel import Bytes, Codes, Floats, Hashes, Ints, Mask, k
 from crisiswire_engine.labels import Category
 from crisiswire_engine.posts import Batch
 from crisiswire_engine.state import State
-from crisiswire_engine.terms import MOST_TOKENS, term_slot
+from crisiswire_engine.terms import MOST_TOKENS, SLOTS, term_slot
 from crisiswire_engine.text.tokens import AT, NUMBER, PUNCTUATION, WORD
 
 CAPACITY = 6144
@@ -24,6 +24,10 @@ SEQ, AUTHOR, LIKENESS, WORDS, LENGTH = range(5)
 WEIGHT, USEFULNESS = range(2)
 CLEARLY_SITUATIONAL = 0.7
 SYMPATHY = int(Category.SYMPATHY)
+
+
+def slots_of(terms: Hashes) -> Ints:
+    return (terms & np.uint64(SLOTS - 1)).astype(np.int64)
 
 
 @kernel

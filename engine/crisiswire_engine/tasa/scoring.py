@@ -7,19 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, kernel
+from crisiswire_engine.kernel import Bytes, Floats, Ints, kernel
 from crisiswire_engine.tasa.graph import WordGraph
 from crisiswire_engine.tasa.sample import LENGTH, SEQ, USEFULNESS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.topics import Topics
-from crisiswire_engine.terms import HALF_LIFE, SLOTS, TermCounts
+from crisiswire_engine.terms import HALF_LIFE, TermCounts
 
 LINE_OVERHEAD = 40
 """What a line costs a reader besides its characters."""
-
-
-def slots_of(terms: Hashes) -> Ints:
-    return (terms & np.uint64(SLOTS - 1)).astype(np.int64)
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ BOUNDARY = "。!?‼❗…】\0"
 PICTURES = re.compile(
     "(?![❌✖])[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001f6aa\U0001f6ac-\U0001faff\ufe0f\u20e3]+"
 )
+STUTTER = re.compile(r"([\u4e00-\u9fff]{4}\S{0,90}?)(?: ?\1)+(?![\d.])")
 LONGEST_SUBJECT = 8
 LOST_OPENING = 12
 """A cut-off sentence that negates this early may be contradicting the one before."""
@@ -107,8 +108,9 @@ def split_sentences(text: Piece) -> list[Piece]:
 
 
 def render(written: str) -> str:
-    """As the line is shown: without pictures, hash signs or runs of punctuation."""
+    """As the line is shown: without pictures, hash signs, runs of punctuation or a phrase pasted twice."""
     text = CHINESE.tidy(PICTURES.sub(" ", re.sub("[‼❗]", "！", written)))
+    text = STUTTER.sub(r"\1", text)
     text = re.sub(r"([。！？!?，])(?: ?\1)+", r"\1", text)
     return text.lstrip(" ，。；：、,;:！？!?|").rstrip(" ，、,：:|")
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.tasa.events import Events
 from crisiswire_engine.tasa.graph import WordGraph
 from crisiswire_engine.tasa.sample import LIKENESS, SEQ, WORDS, Sample
 from crisiswire_engine.tasa.topics import Topics
@@ -27,7 +28,7 @@ class Listed(NamedTuple):
 class Survey:
     posts: Floats
     prominence: Floats
-    events: Ints
+    events: Events
     words: list[dict[int, float]]
     ids: Ints
     listed: dict[int, Listed]

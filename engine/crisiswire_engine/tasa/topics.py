@@ -1,4 +1,4 @@
-"""Topics: the communities of the word graph, the posts of each, and the events that they group into."""
+"""Topics: the communities of the word graph, and the posts of each."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,13 @@ import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints, kernel
 from crisiswire_engine.state import State
+from crisiswire_engine.tasa.events import Events, group_events
 from crisiswire_engine.tasa.graph import WordGraph, find_communities
 from crisiswire_engine.tasa.sample import LIKENESS, WEIGHT, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 
 REFINEMENTS = 2
 SMOOTHING_WORDS, SMOOTHING_SHARE = 200, 0.05
-SAME_EVENT_COSINE = 0.25
-MOST_GROUPED = 100
 INHERITED_SHARE = 0.25
 
 
@@ -32,8 +31,7 @@ class Topics:
     """For each topic and node, the share of the topic's posts that have the word."""
     words: list[dict[int, float]]
     """The slots of each topic's topic words, with their weights by Eq. 3.2, heaviest first."""
-    events: Ints
-    """For each topic, the first topic that is about the same event."""
+    events: Events
 
     def __len__(self) -> int:
         return len(self.posts)
@@ -58,8 +56,9 @@ def find_topics(sample: Sample, graph: WordGraph, settings: TasaSettings) -> Top
     for topic, slot, weight in zip(*(c[heaviest].tolist() for c in (of_node, graph.slots, graph.weights)), strict=True):
         if len(words[topic]) < settings.topic_words and topic < len(order) - 1:
             words[topic][slot] = weight
-    profiles = profiles[order]
-    return Topics(of_node, rank[of_row], posts[order], prominence[order], profiles, words, _group_events(profiles))
+    profiles, prominence = profiles[order], prominence[order]
+    events = group_events(profiles, prominence, graph.slots)
+    return Topics(of_node, rank[of_row], posts[order], prominence, profiles, words, events)
 
 
 def _place_posts(graph: WordGraph, communities: Ints, weights: Floats) -> tuple[Ints, Floats, Floats]:
@@ -104,20 +103,6 @@ def _assign(nodes: Slots, weights: Floats, pulls: Floats, priors: Floats) -> tup
         for place in range(found):
             holders[best, nodes[row, place]] += weights[row]
     return of_row, holders, posts
-
-
-def _group_events(profiles: Floats) -> Ints:
-    """A large event falls into several topics, whose posts still share their commonest words."""
-    vectors = profiles / np.maximum(np.linalg.norm(profiles, axis=1, keepdims=True), 1e-30)
-    events = np.arange(len(profiles))
-    leaders = [0]
-    for topic in range(1, min(len(profiles), MOST_GROUPED)):
-        cosines = np.einsum("ij,j->i", vectors[leaders], vectors[topic])
-        if cosines.max() >= SAME_EVENT_COSINE:
-            events[topic] = leaders[cosines.argmax()]
-        else:
-            leaders.append(topic)
-    return events
 
 
 class TopicNames:

@@ -16,8 +16,8 @@ from building import Feed
 from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.languages import CHINESE
 from crisiswire_engine.tasa.graph import build_graph
-from crisiswire_engine.tasa.sample import CAPACITY, SURVIVORS, WEIGHT, Sample
-from crisiswire_engine.tasa.scoring import TopicScorer, lda_key_sentences, slots_of
+from crisiswire_engine.tasa.sample import CAPACITY, SURVIVORS, WEIGHT, Sample, slots_of
+from crisiswire_engine.tasa.scoring import TopicScorer, lda_key_sentences
 from crisiswire_engine.tasa.settings import PAPER, TasaSettings
 from crisiswire_engine.tasa.topics import find_topics
 from crisiswire_engine.terms import TermCounts

@@ -93,6 +93,13 @@ def test_a_small_event_keeps_its_line_beside_large_ones(seed):
     assert events_of(Stream(stream(seed, 地震=3000, 台风=600, 演唱会=15)).lines(3)) == ["地震", "台风", "演唱会"]
 
 
+def test_two_events_of_one_kind_are_told_apart_by_their_provinces():
+    large = [f"长沙，湖南，{post}" for post in stream(地震=900)]
+    small = [f"兰州，甘肃，地震，{post[3:]}" for post in stream(台风=90)]
+    lines = Stream(large + small + stream(演唱会=20)).lines(3)
+    assert [line.source.post.text[:2] for line in lines] == ["长沙", "兰州", "演唱"]
+
+
 def test_a_long_stream_stays_bounded_and_remembers_an_early_small_event_and_the_latest():
     live = Stream(stream(演唱会=40) + stream(地震=3 * CAPACITY) + stream(台风=25))
     assert set(events_of(live.lines(3))) == set(EVENTS)
@@ -128,10 +135,21 @@ def test_one_event_fills_the_summary_and_its_toll_comes_first():
 
 def test_copies_chains_and_one_toll_in_other_words_are_told_once():
     report = "青石镇发生地震，房屋倒塌，已致31人死亡。"
-    others = ["天哪//@小云:" + report, "记者从指挥部获悉，这次灾害遇难31人。", "救援队带着帐篷抵达柳树村。"]
+    others = [
+        "天哪//@小云:" + report,
+        "记者从指挥部获悉，这次灾害遇难31人，其中青石镇20人遇难。",
+        "救援队带着帐篷抵达柳树村。",
+    ]
     texts = Stream([report] * 20 + others).texts()
     assert sum("31" in text for text in texts) == 1
     assert others[2] in texts and not any("//" in text for text in texts)
+
+
+def test_a_report_comes_before_wishes_and_bare_hashtags():
+    wishes = [f"#云溪地震#{town}加油，希望大家平安。" for town in ("青石", "柳树", "桂花")] + ["#云溪地震#好晃"] * 4
+    assert Stream([*wishes, "#云溪地震#救援队带着帐篷抵达柳树村。"]).texts(1) == [
+        "云溪地震：救援队带着帐篷抵达柳树村。"
+    ]
 
 
 def test_a_denial_is_no_repeat_of_its_rumour():

@@ -51,6 +51,7 @@ def sources(posts, times):
         ("#云溪暴雨致3人死亡#桥被冲断了。", "桥被冲断了。"),
         ("#台风#将于明天登陆。", "台风 将于明天登陆。"),
         ("#辟谣#青石桥被冲断。", "辟谣 青石桥被冲断。"),
+        ("青石桥被冲断 青石桥被冲断，电话12121212。", "青石桥被冲断，电话12121212。"),
         ("青石桥被冲断❌", "青石桥被冲断❌"),
         ("成都的青石桥被冲断。#长沙暴雨#", "成都的青石桥被冲断。"),
         ("臺中發生地震，三人受傷！！！🙏", "臺中發生地震，三人受傷！"),
@@ -146,8 +147,9 @@ ROOMS = st.integers(10, 140)
 @given(FACTS, BODIES, ROOMS)
 def test_facts_come_whole_and_in_order_with_none_left_out_between(first, rest, room):
     """So each number, bracket, condition, attribution and negation stays with what it belongs to."""
-    line = polished(first + "".join(rest), room=room, reorder=False).text
-    facts = [sentence for sentence in [first, *rest] if len(sentence) > 5]
+    sentences = dict.fromkeys([first, *rest])
+    line = polished("".join(sentences), room=room, reorder=False).text
+    facts = [sentence for sentence in sentences if len(sentence) > 5]
     told = re.sub("天哪！|求转发！|大家加油！", "", line)
     assert told in {"".join(facts[:count]) for count in range(1, len(facts) + 1)}
 
