@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from types import ModuleType
-from typing import cast
 
 from crisiswire_engine.languages.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import HAN
@@ -85,7 +84,7 @@ def segmenter() -> ModuleType:
     for tag, words in NEW_WORDS.items():
         for word in words.split():
             rjieba.add_word(word, 100, tag)
-    return cast(ModuleType, rjieba)
+    return rjieba
 
 
 def segment(text: str) -> list[str]:
