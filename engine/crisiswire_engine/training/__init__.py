@@ -1,0 +1,1 @@
+"""Trains classifiers. Only `network` imports TensorFlow, and only `teacher` imports PyTorch."""
