@@ -1,1 +1,5 @@
 """The Crisiswire SDK."""
+
+from crisiswire.errors import CrisiswireError
+
+__all__ = ["CrisiswireError"]

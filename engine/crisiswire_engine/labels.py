@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from crisiswire_engine.kernel import Bytes, Floats
+from crisiswire_engine.kernel import Bytes, Floats, Ints
 
 SITUATIONAL_THRESHOLD = 0.5
 
@@ -39,3 +39,6 @@ class Labels:
     category: Bytes
     urgency: Floats
     """From 0 to 1: how much the post calls for action now."""
+
+    def take(self, posts: Ints) -> "Labels":
+        return Labels(self.situational[posts], self.category[posts], self.urgency[posts])

@@ -32,9 +32,8 @@ class Batch:
         return len(self.seqs)
 
     def take(self, posts: Ints) -> "Batch":
-        labels = Labels(self.labels.situational[posts], self.labels.category[posts], self.labels.urgency[posts])
         columns = self.vectors[posts], self.seqs[posts], self.times[posts], self.authors[posts], self.copies[posts]
-        return Batch(self.language, self.tokens.take(posts), labels, *columns)
+        return Batch(self.language, self.tokens.take(posts), self.labels.take(posts), *columns)
 
 
 @dataclass(frozen=True, slots=True)

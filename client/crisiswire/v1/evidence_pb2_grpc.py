@@ -81,7 +81,7 @@ class EvidenceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateMark(self, request, context):
-        """Needs the write scope. The mark holds for reposts of the same claim, and replaces the post's earlier mark.
+        """Needs the read and write scopes. The mark holds for reposts of the claim, and replaces the post's earlier mark.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -95,7 +95,7 @@ class EvidenceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteMark(self, request, context):
-        """Needs the write scope. Undoes a mark.
+        """Needs the read and write scopes. Undoes a mark.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -218,7 +218,7 @@ class Summary(_message.Message):
     post_count: _builtins.int
     """Posts stored in the stream, situational or not."""
     need_count: _builtins.int
-    """How many open calls there are, listed or not."""
+    """How many open calls there are. Of those far down the list, repeats are counted too."""
     stream: _builtins.str
     """The stream's name."""
     cursor: _builtins.int
@@ -230,7 +230,7 @@ class Summary(_message.Message):
     matched_count: _builtins.int
     """With a filter or `since`, the posts that matched."""
     sampled: _builtins.bool
-    """Too many posts matched to read them all, so the most repeated, the most urgent and an even spread were read."""
+    """Too many posts matched to read them all, so the most urgent and an even spread were read."""
     stale: _builtins.bool
     """Sent to a follower while the stream's owner cannot be reached: this is the last summary known."""
     @_builtins.property
@@ -376,7 +376,7 @@ class Figure(_message.Message):
     author_count: _builtins.int
     """Their independent authors."""
     conflicting: _builtins.bool
-    """Current reports of this kind disagree."""
+    """This is a current report that disagrees with the best figure of its kind."""
     verdict: _post_pb2.Verdict.ValueType
     """The mark on its claim."""
     changed: _builtins.bool

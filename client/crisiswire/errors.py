@@ -1,0 +1,5 @@
+"""The errors that the SDK raises."""
+
+
+class CrisiswireError(Exception):
+    pass

@@ -1,0 +1,64 @@
+"""Counting a post's named entities with spaCy: by rules and a gazetteer, or with a statistical model."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from crisiswire_engine.dcbrts import gazetteer
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+NAME: dict[str, Any] = {"IS_TITLE": True, "IS_STOP": False, "IS_ALPHA": True, "OP": "{1,4}"}
+NUMBER = {"LIKE_NUM": True}
+
+
+def _any_of(words: str) -> dict[str, Any]:
+    return {"LOWER": {"IN": words.split()}}
+
+
+RULES: list[tuple[str, list[dict[str, Any]]]] = [
+    ("CARDINAL", [NUMBER]),
+    ("QUANTITY", [NUMBER, _any_of(gazetteer.UNITS)]),
+    ("MONEY", [{"IS_CURRENCY": True}, NUMBER]),
+    ("TIME", [{"SHAPE": {"IN": ["d:dd", "dd:dd", "d:ddxx", "dd:ddxx"]}}]),
+    ("TIME", [NUMBER, _any_of("am pm a.m. p.m.")]),
+    ("DATE", [_any_of(gazetteer.DAYS)]),
+    ("DATE", [_any_of(gazetteer.MONTHS), NUMBER]),
+    ("FAC", [NAME, _any_of(gazetteer.PLACE_ENDINGS)]),
+    ("ORG", [NAME, _any_of(gazetteer.ORGANIZATION_ENDINGS)]),
+    ("ORG", [{"IS_UPPER": True, "IS_ALPHA": True, "IS_STOP": False, "LENGTH": {">=": 3, "<=": 6}}, {"IS_LOWER": True}]),
+    ("LOC", [_any_of("in at near across outside toward towards"), NAME]),
+]
+
+
+class EntityCounter:
+    def __init__(self, nlp: "Language") -> None:
+        self._nlp = nlp
+        self._lock = threading.Lock()
+
+    @classmethod
+    def from_model(cls, name_or_folder: str) -> "EntityCounter":
+        import spacy
+
+        nlp = spacy.load(name_or_folder)
+        if not {"ner", "entity_ruler"} & set(nlp.pipe_names):
+            raise ValueError(f"the spaCy model {name_or_folder} finds no entities: it has no 'ner' component")
+        return cls(nlp)
+
+    def count(self, texts: Sequence[str]) -> list[int]:
+        # Without a memory zone, spaCy's vocabulary would keep every word that it has ever seen.
+        with self._lock, self._nlp.memory_zone():
+            return [len(document.ents) for document in self._nlp.pipe(texts)]
+
+
+@cache
+def rule_based_counter() -> EntityCounter:
+    from spacy.lang.en import English
+
+    nlp = English()
+    ruler: Any = nlp.add_pipe("entity_ruler", config={"phrase_matcher_attr": "LOWER"})
+    ruler.add_patterns([{"label": label, "pattern": pattern} for label, pattern in RULES])
+    ruler.add_patterns([{"label": "GPE", "pattern": place.strip()} for place in gazetteer.PLACES.split(",")])
+    return EntityCounter(nlp)

@@ -1,0 +1,122 @@
+"""DCBRTS after classification: seed the clusters, maintain them, and hand their posts to the summarizer."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from crisiswire_engine.dcbrts.birch import VACANT, Clusters
+from crisiswire_engine.dcbrts.seeding import seed_clusters
+from crisiswire_engine.dcbrts.settings import DcbrtsSettings
+from crisiswire_engine.dcbrts.summarizer import Summarizer, Tools
+from crisiswire_engine.dcbrts.views import Points, views_of
+from crisiswire_engine.kernel import Mask
+from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category
+from crisiswire_engine.pipeline import Budget, Candidate, Line
+from crisiswire_engine.posts import Batch
+from crisiswire_engine.state import State
+from crisiswire_engine.terms import TermCounts, is_notable_copy
+
+HOT_EVENT_SHARE = 0.1
+"""A stream with a smaller share of situational posts is not about a disaster, so the score only ranks its posts."""
+AGEING = 1 / 8192
+"""What a kept post's priority, a logarithm, loses to each later clustered post."""
+
+SEEN, SITUATIONAL, CLUSTERED = range(3)
+
+
+class DcbrtsPipeline:
+    """The paper waits for its first 600 posts. Here m-BIRCH runs from the first, and is seeded anew at the 600th."""
+
+    def __init__(self, settings: DcbrtsSettings, tools: Tools) -> None:
+        self._settings, self._tools = settings, tools
+        self._counts = TermCounts()
+        self._totals = np.zeros(3, np.int64)
+        self._initial = Points.empty(tools.semantic_width)
+        self.clusters = Clusters.empty(settings, tools.semantic_width)
+        self._summarizer = Summarizer(settings, tools, self._counts)
+
+    def update(self, batch: Batch) -> None:
+        batch = batch.take(np.flatnonzero(self._admit(batch) & is_notable_copy(batch.copies)))
+        if not len(batch):
+            return
+        points = self._points(batch)
+        if (wanted := self._settings.initial_posts - self._totals[CLUSTERED]) > 0:
+            first, points = points.take(slice(wanted)), points.take(slice(wanted, None))
+            self.clusters.absorb(first, self._settings)
+            self._initial = self._initial.join(first)
+            if len(first.seqs) == wanted:
+                self._seed()
+        self.clusters.absorb(points, self._settings)
+        self._totals[CLUSTERED] += len(batch)
+
+    def evict(self, batch: Batch) -> None:
+        self.clusters.seqs[np.isin(self.clusters.seqs, batch.seqs)] = VACANT
+        self._initial = self._initial.take(~np.isin(self._initial.seqs, batch.seqs))
+        situational = batch.labels.situational >= SITUATIONAL_THRESHOLD
+        self._counts.discount(batch.tokens, situational & is_notable_copy(batch.copies))
+
+    def kept(self) -> list[int]:
+        return sorted(self._topics())
+
+    def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Line]:
+        if self._totals[SITUATIONAL] >= HOT_EVENT_SHARE * self._totals[SEEN]:
+            candidates = [each for each in candidates if each.source.post.situational >= SITUATIONAL_THRESHOLD]
+        topics = self._topics()
+        return self._summarizer.summarize(candidates, [topics[each.source.post.seq] for each in candidates], budget)
+
+    def state(self) -> State:
+        named = {"clusters": self.clusters._asdict(), "initial": self._initial._asdict()}
+        arrays = {f"{part}.{name}": array for part, fields in named.items() for name, array in fields.items()}
+        return arrays | self._counts.state() | {"posts": self._totals}
+
+    def restore(self, state: State) -> None:
+        self._counts.restore(state)
+        self._totals[:] = state["posts"]
+        self.clusters = Clusters._make(state[f"clusters.{name}"] for name in Clusters._fields)
+        self._initial = Points._make(state[f"initial.{name}"] for name in Points._fields)
+
+    def _admit(self, batch: Batch) -> Mask:
+        situational = batch.labels.situational >= SITUATIONAL_THRESHOLD
+        seen = self._totals[SEEN] + np.arange(1, len(batch) + 1)
+        hot = self._totals[SITUATIONAL] + situational.cumsum() < HOT_EVENT_SHARE * seen
+        self._totals[SEEN] += len(batch)
+        self._totals[SITUATIONAL] += np.count_nonzero(situational)
+        return np.asarray(situational | hot & self._settings.hot_events & (batch.labels.category != Category.SYMPATHY))
+
+    def _points(self, batch: Batch) -> Points:
+        idf, echo = self._counts.update(batch.tokens, np.ones(len(batch), np.bool_))
+        semantic = batch.vectors if self._settings.encoder == "table" else self._tools.encoder.embed(batch.tokens)
+        views, tfidf = views_of(batch.tokens, idf, semantic)
+        worth = (1 + echo) * (0.05 + batch.labels.situational) * (1 + batch.labels.urgency)
+        recency = AGEING * (self._totals[CLUSTERED] + np.arange(len(batch)))
+        return Points(views, tfidf, (np.log(worth) + recency).astype(np.float32), batch.seqs, batch.tokens.fingerprints)
+
+    def _seed(self) -> None:
+        points, before = self._initial, self._topics()
+        self._initial = Points.empty(self._tools.semantic_width)
+        if len(points.seqs) < 2:
+            return
+        self.clusters = Clusters.empty(self._settings, self._tools.semantic_width)
+        placed = seed_clusters(points, self._settings)
+        self.clusters.absorb(points.take(placed >= 0), self._settings, placed[placed >= 0])
+        self.clusters.absorb(points.take(placed < 0), self._settings)
+        self._inherit_ids(before)
+
+    def _inherit_ids(self, before: dict[int, int]) -> None:
+        """Give each former topic's id to the new cluster that took most of its posts."""
+        ids, slots = self.clusters.ids, enumerate(self.clusters.seqs.tolist())
+        moves = Counter((before[seq], slot) for slot, members in slots for seq in members if seq in before)
+        heirs: dict[int, int] = {}
+        for (topic, slot), _ in moves.most_common():
+            if slot not in heirs and topic not in heirs.values():
+                heirs[slot] = topic
+        for slot in np.flatnonzero(self.clusters.sizes).tolist():
+            if slot not in heirs:
+                unused = (seq for seq in self.clusters.seqs[slot].tolist() if seq not in {*before.values(), VACANT})
+                heirs[slot] = next(unused, -1 - slot)
+            ids[slot] = heirs[slot]
+
+    def _topics(self) -> dict[int, int]:
+        slots, members = np.nonzero(self.clusters.seqs != VACANT)
+        return dict(zip(self.clusters.seqs[slots, members].tolist(), self.clusters.ids[slots].tolist(), strict=True))

@@ -1,0 +1,1 @@
+"""The front end: what gRPC and the web page both call."""

@@ -1,0 +1,159 @@
+"""A stream that is open: its log, and the state that follows from it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import structlog
+
+from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
+from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
+from crisiswire_engine import snapshot
+from crisiswire_engine.languages import BY_NUMBER
+from crisiswire_engine.models import Models
+from crisiswire_engine.pipeline import Budget
+from crisiswire_engine.posts import StoredPost
+from crisiswire_engine.reading import read
+from crisiswire_engine.settings import resolve
+from crisiswire_engine.sources import Archive
+from crisiswire_engine.stream import StreamState
+from crisiswire_server import clock
+from crisiswire_server.errors import ServiceError
+from crisiswire_server.owner.briefing import Standing, compose
+from crisiswire_server.owner.corrections import Corrections
+from crisiswire_server.owner.id_index import IdIndex
+from crisiswire_server.owner.intake import Incoming, Sorted, keys_of
+from crisiswire_server.owner.replay import engine_input, replay
+from crisiswire_server.owner.results import Ingested, responses
+from crisiswire_server.owner.scan import Query, scan
+from crisiswire_server.storage.log import LogView, OwnedLog, Snapshot
+from crisiswire_server.storage.store import StreamInfo
+
+SNAPSHOT_EVERY = 32_768
+WORTH_A_SNAPSHOT = 1000
+"""Fewer posts than this are replayed about as quickly as a snapshot is written."""
+REPLAY_WINDOW = 16_384
+REMEMBERED_SUMMARIES = 8
+TOLD_ITEMS = 60
+
+logger = structlog.get_logger()
+
+
+class LiveStream:
+    """For one thread at a time."""
+
+    def __init__(self, info: StreamInfo, log: OwnedLog, models: Models, scratch: Path | None) -> None:
+        self.info, self.log, self._models = info, log, models
+        self.settings = resolve(info.preset, info.settings)
+        self.archive, self.corrections = Archive(log.posts), Corrections(log)
+        self._model_names = "\n".join(models.classifiers[language.code].name for language in BY_NUMBER.values())
+        self._snapshot_version = snapshot.snapshot_version(self.settings, models)
+        self._state, self._index = StreamState(self.settings, models), IdIndex(scratch)
+        self._saved_at = self._edits = 0
+        self._summaries: dict[bytes, Summary] = {}
+        with log.view() as view:
+            self._load(view)
+        self.save(after=SNAPSHOT_EVERY)
+
+    @property
+    def version(self) -> tuple[str, int, int, int]:
+        """Changes whenever a summary may."""
+        return self.info.key, self.log.epoch, self.log.totals.next_seq, self._edits
+
+    def ingest(self, requests: Sequence[ClassifyAndIngestRequest]) -> Ingested:
+        incoming = Incoming.of([post for request in requests for post in request.posts])
+        first_seq = self.log.totals.next_seq
+        sorted_ = Sorted.of(incoming, self._index.find(incoming.keys), first_seq)
+        new = incoming if len(sorted_.new) == len(incoming) else incoming.take(sorted_.new)
+        reading = read(new.texts, BY_NUMBER.get(self.info.language), self._models)
+        if len(new):
+            record = new.record(reading, first_seq, self._model_names, clock.now())
+            self._index.reserve(record.next_seq)
+            self.log.append(record)
+            self._index.add(new.keys, record.seqs)
+            self._summaries.clear()
+            self._state.update(*engine_input(reading, record.rows, record.seqs))
+            self.save(after=SNAPSHOT_EVERY)
+        others = sorted_.other_results(incoming, self.log.posts)
+        return responses([len(request.posts) for request in requests], new.ids, reading, others)
+
+    def summary(self, request: GetSummaryRequest) -> Summary:
+        key = request.SerializeToString()
+        if key not in self._summaries:
+            if len(self._summaries) >= REMEMBERED_SUMMARIES:
+                self._summaries.clear()
+            self._summaries[key] = compose(request, self._state, self.archive, self.standing())
+        return self._summaries[key]
+
+    def standing(self, told_before: int = 0) -> Standing:
+        """`told_before` is a sequence number: the reader knows the summary of the posts before it."""
+        marks = self.corrections.marks
+        standing = Standing(self.log.totals, marks, self._state.figures.report(self.archive, marks))
+        if not told_before:
+            return standing
+        told = self._state.summarize(self.archive, lambda source: source.post.seq < told_before, Budget(TOLD_ITEMS))
+        return replace(standing, told=[item.line.source.claim for item in told])
+
+    def find(self, post_ids: Sequence[str]) -> list[StoredPost]:
+        seqs, wanted = self._index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
+        return [post for post in self.log.posts(seqs[seqs >= 0].tolist()) if post.id in wanted]
+
+    def delete(self, seqs: Sequence[int]) -> None:
+        """Take the posts out of the log, and out of the live state without a replay."""
+        for start in range(0, len(seqs), REPLAY_WINDOW):
+            window = seqs[start : start + REPLAY_WINDOW]
+            with self.log.view() as view:
+                gone = list(replay(view, window, self._models))
+            self.log.delete(window)
+            self._saved_at = 0
+            self.edited()
+            self._reinstate_copies({lost for posts in gone for lost in self._state.evict(*posts)})
+        self.save(after=1)
+        self.log.scrub()
+
+    def edited(self) -> None:
+        self._edits += 1
+        self.forget_reads()
+
+    def forget_reads(self) -> None:
+        self._summaries.clear()
+        self.archive.clear()
+
+    def save(self, after: int = WORTH_A_SNAPSHOT) -> None:
+        """Write a snapshot if at least this many posts are not in the last one."""
+        next_seq = self.log.totals.next_seq
+        if next_seq - self._saved_at < after:
+            return
+        self._saved_at = next_seq
+        try:
+            self.log.save_snapshot(Snapshot(next_seq, self._snapshot_version, snapshot.encode(self._state.state())))
+        except ServiceError as error:
+            logger.warning("snapshot not saved", stream=self.info.name, reason=error.reason)
+
+    def _load(self, view: LogView) -> None:
+        next_seq = self.log.totals.next_seq
+        self._index.reserve(next_seq)
+        for record in view.records(texts=False):
+            if record.next_seq > next_seq:
+                break  # A newer owner has written since, and this one will be refused.
+            self._index.add(record.rows["id_key"], record.seqs)
+        if (saved := view.snapshot()) and saved.version == self._snapshot_version:
+            try:
+                self._state.restore(snapshot.decode(saved.content))
+                self._saved_at = saved.next_seq
+            except snapshot.DamagedSnapshotError:
+                logger.warning("snapshot damaged; rebuilding from the log", stream=self.info.name)
+        for start in range(self._saved_at, next_seq, REPLAY_WINDOW):
+            for posts in replay(view, range(start, min(start + REPLAY_WINDOW, next_seq)), self._models):
+                self._state.update(*posts)
+
+    def _reinstate_copies(self, fingerprints: set[int]) -> None:
+        if not fingerprints:
+            return
+        heirs: dict[int, int] = {}
+        with self.log.view() as view:
+            for matches in scan(view, Query(fingerprints=np.array(sorted(fingerprints), np.uint64))):
+                heirs.update(zip(matches.column("fingerprint").tolist(), matches.seqs.tolist(), strict=True))
+            for posts in replay(view, heirs.values(), self._models):
+                self._state.reinstate(*posts)

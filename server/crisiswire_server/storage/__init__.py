@@ -1,0 +1,1 @@
+"""Durable storage: a catalog of streams, and a log for each."""

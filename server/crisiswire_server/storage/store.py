@@ -1,0 +1,130 @@
+"""The catalog of streams, and the way to each one's log."""
+
+import json
+import secrets
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grpc import StatusCode
+
+from crisiswire_server.errors import ServiceError, not_found, over_limit
+from crisiswire_server.storage.backend import Backend
+from crisiswire_server.storage.log import Log
+from crisiswire_server.storage.sqlite import SqliteBackend
+
+MAX_STREAMS = 10_000
+COLUMNS = "name, language, preset, settings, retention, created, stream"
+
+
+@dataclass(frozen=True)
+class StreamInfo:
+    name: str
+    language: int = 0
+    preset: str = "default"
+    settings: dict[str, str] = field(default_factory=dict)
+    retention: int = 0
+    """In microseconds, as `created` is. Zero keeps posts for ever."""
+    created: int = 0
+    key: str = field(default_factory=lambda: secrets.token_hex(12))
+    """Names the log. It is random, so a stream's name is never a path."""
+
+
+def stream_exists(name: str) -> ServiceError:
+    return ServiceError(StatusCode.ALREADY_EXISTS, "STREAM_EXISTS", f"there is already a stream {name!r}")
+
+
+class Store:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+
+    @classmethod
+    def from_location(cls, location: Path | str, *, create: bool = True) -> "Store":
+        """A Path is a data folder, and a string is a PostgreSQL connection URL."""
+        if isinstance(location, Path):
+            return cls(SqliteBackend.from_folder(location, create=create))
+        from crisiswire_server.storage.postgres import PostgresBackend
+
+        return cls(PostgresBackend.from_url(location, create=create))
+
+    def create(self, info: StreamInfo, fill: Callable[[Log], None] | None = None) -> None:
+        """The stream appears only once its log is whole. `fill` writes the log's first content."""
+        if self.find(info.name):
+            raise stream_exists(info.name)
+        self._check_room()
+        try:
+            with closing(Log(self.backend.open_log(info.key, new=True), info.key)) as log:
+                log.create()
+                if fill:
+                    fill(log)
+        except BaseException:
+            self.backend.drop_log(info.key)
+            raise
+        values = (
+            info.name,
+            info.language,
+            info.preset,
+            json.dumps(info.settings),
+            info.retention,
+            info.created,
+            info.key,
+        )
+        with self.backend.catalog.writing() as session:
+            sql = f"INSERT INTO streams ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            created = session.execute(sql, values).rowcount
+        if not created:
+            self.backend.drop_log(info.key)
+            raise stream_exists(info.name)
+
+    def find(self, name: str) -> StreamInfo | None:
+        return next(iter(self._select("name = ?", name)), None)
+
+    def get(self, name: str) -> StreamInfo:
+        if info := self.find(name):
+            return info
+        raise not_found("stream", name)
+
+    def streams(self) -> list[StreamInfo]:
+        """By name, in the order of code points whatever the database's collation."""
+        return sorted(self._select("name IS NOT NULL"), key=lambda info: info.name)
+
+    def expiring(self) -> list[StreamInfo]:
+        return self._select("name IS NOT NULL AND retention > 0")
+
+    def set_retention(self, name: str, retention: int) -> None:
+        with self.backend.catalog.writing() as session:
+            if not session.execute("UPDATE streams SET retention = ? WHERE name = ?", [retention, name]).rowcount:
+                raise not_found("stream", name)
+
+    def delete(self, name: str) -> None:
+        with self.backend.catalog.writing() as session:
+            if not session.execute("UPDATE streams SET name = NULL WHERE name = ?", [name]).rowcount:
+                raise not_found("stream", name)
+        self.finish_deletions()
+
+    def finish_deletions(self) -> None:
+        """Erase the logs of streams that have lost their names, which a crash can leave behind."""
+        for info in self._select("name IS NULL"):
+            self.backend.drop_log(info.key)
+            with self.backend.catalog.writing() as session:
+                session.execute("DELETE FROM streams WHERE stream = ?", [info.key])
+
+    def log(self, info: StreamInfo) -> Log:
+        return Log(self.backend.open_log(info.key), info.key)
+
+    def close(self) -> None:
+        self.backend.close()
+
+    def _check_room(self) -> None:
+        with self.backend.catalog.reading() as session:
+            if session.execute("SELECT count(*) FROM streams").fetchone()[0] >= MAX_STREAMS:
+                raise over_limit(f"the server holds its limit of {MAX_STREAMS:,} streams; delete one first")
+
+    def _select(self, condition: str, *parameters: object) -> list[StreamInfo]:
+        with self.backend.catalog.reading() as session:
+            rows = session.execute(f"SELECT {COLUMNS} FROM streams WHERE {condition}", parameters).fetchall()
+        return [
+            StreamInfo(name, language, preset, json.loads(settings), *rest)
+            for name, language, preset, settings, *rest in rows
+        ]

@@ -1,0 +1,45 @@
+"""Copying every stream from one store to another: backup, restore and migration are all this."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from grpc import StatusCode
+from xxhash import xxh3_128
+
+from crisiswire_server.errors import ServiceError
+from crisiswire_server.storage.log import Log, LogView
+from crisiswire_server.storage.store import Store, StreamInfo
+
+
+def copy_streams(source: Store, target: Store) -> Iterator[tuple[str, int]]:
+    """Yields each stream's name and post count, once its copy has been read back and found equal.
+
+    The source may be in use: each stream is copied as it stood at one moment. Nothing in the target is replaced.
+    """
+    streams = source.streams()
+    if taken := {info.name for info in streams} & {info.name for info in target.streams()}:
+        raise ValueError(f"the destination already has a stream {min(taken)!r}; nothing was copied")
+    for info in streams:
+        if source.find(info.name):
+            with closing(source.log(info)) as log, log.view() as view:
+                target.create(replace(info, key=StreamInfo(info.name).key), _copier(view, info.name))
+                yield info.name, view.totals().posts
+
+
+def _copier(source: LogView, name: str) -> Callable[[Log], None]:
+    def copy(log: Log) -> None:
+        log.claim().copy_from(source)
+        with log.view() as written:
+            if _digest(written) != _digest(source):
+                raise ServiceError(StatusCode.DATA_LOSS, "COPY_DIFFERS", f"the copy of {name!r} differs from it")
+
+    return copy
+
+
+def _digest(view: LogView) -> bytes:
+    digest = xxh3_128(repr((view.totals(), view.marks())).encode())
+    for record in view.records():
+        for part in f"{record.first_seq} {record.models}".encode(), record.rows.tobytes(), record.names, record.texts:
+            digest.update(part)
+    return digest.digest()

@@ -1,0 +1,34 @@
+import os
+import uuid
+
+import pytest
+
+from serving import in_process
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real server for every test that needs no more than a stream of its own."""
+    with in_process(tmp_path_factory.mktemp("data")) as running:
+        yield running
+
+
+@pytest.fixture
+def stream():
+    return f"test-{uuid.uuid4().hex[:8]}"
+
+
+def _fail_skips_in_ci(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"no test may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_skips_in_ci((yield))
