@@ -4,16 +4,18 @@ from collections.abc import Mapping
 
 import msgspec
 
-from crisiswire_engine.dcbrts import settings as dcbrts
-from crisiswire_engine.tasa import settings as tasa
+from crisiswire_engine.dcbrts.settings import PAPER as DCBRTS_PAPER
+from crisiswire_engine.dcbrts.settings import DcbrtsSettings
+from crisiswire_engine.tasa.settings import PAPER as TASA_PAPER
+from crisiswire_engine.tasa.settings import TasaSettings
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    dcbrts: dcbrts.DcbrtsSettings = dcbrts.DcbrtsSettings()
-    tasa: tasa.TasaSettings = tasa.TasaSettings()
+    dcbrts: DcbrtsSettings = DcbrtsSettings()
+    tasa: TasaSettings = TasaSettings()
 
 
-PRESETS = {"default": Settings(), "paper": Settings(dcbrts.PAPER, tasa.PAPER)}
+PRESETS = {"default": Settings(), "paper": Settings(DCBRTS_PAPER, TASA_PAPER)}
 
 
 def resolve(preset: str, changes: Mapping[str, str]) -> Settings:
