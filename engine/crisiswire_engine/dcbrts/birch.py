@@ -1,5 +1,6 @@
 """Phase 2: m-BIRCH over the two views, a post at a time."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ class Clusters(NamedTuple):
 
 @kernel
 def cosine_distance(dot: float, square: float, other_square: float) -> float:
-    return 1 - dot / float(np.sqrt(max(square * other_square, 1e-12)))
+    return 1 - dot / math.sqrt(max(square * other_square, 1e-12))
 
 
 @kernel
@@ -75,7 +76,7 @@ def birch_size(posts: float, squares: float, sum_square: float) -> float:
     """Eq. 2: the root mean square distance between two of a cluster's posts."""
     if posts <= 1:
         return 0.0
-    return float(np.sqrt(max(2 * squares / (posts - 1) - 2 * sum_square / (posts * (posts - 1)), 0.0)))
+    return math.sqrt(max(2 * squares / (posts - 1) - 2 * sum_square / (posts * (posts - 1)), 0.0))
 
 
 @kernel
@@ -108,7 +109,16 @@ def _row(view: Floats, column: int) -> int:
 
 @kernel
 def _distance(gram: Reals, dots: Floats, slot: int, side: int) -> float:
-    return cosine_distance(float(dots[side, slot]), 1.0, gram[side, slot, slot])
+    return cosine_distance(np.float64(dots[side, slot]), 1.0, gram[side, slot, slot])
+
+
+@kernel
+def _mean_distance(gram: Reals, dots: Floats, slot: int) -> float:
+    """Eq. 3."""
+    total = 0.0
+    for side in range(2):
+        total += _distance(gram, dots, slot, side)
+    return total / 2
 
 
 @kernel
@@ -118,7 +128,9 @@ def _choose_slot(gram: Reals, squares: Reals, sizes: Reals, dots: Floats, bound:
     for slot in range(len(sizes)):
         if sizes[slot] == 0:
             free = slot
-        elif (distance := _distance(gram, dots, slot, 0) + _distance(gram, dots, slot, 1)) < least:
+            continue
+        distance = _mean_distance(gram, dots, slot)
+        if distance < least:
             nearest, least = slot, distance
     if nearest < 0:
         return free
@@ -169,7 +181,7 @@ def _move_sums(clusters: Clusters, source: int, target: int, kept: float, moved:
 @kernel
 def _centrality(sums: Floats, gram: Reals, slot: int, view: Floats, dots: Floats) -> float:
     _dots(sums, view, slot, slot + 1, dots)
-    return -(_distance(gram, dots, slot, 0) + _distance(gram, dots, slot, 1)) / 2
+    return -_mean_distance(gram, dots, slot)
 
 
 @kernel
