@@ -225,7 +225,9 @@ def closest_pair(gram: Reals, sizes: Reals, cluster_posts: int) -> tuple[int, in
                 cost -= gram[side, one, other] * scale[side, one] * scale[side, other] / 2
             if cost < least:
                 larger, smaller, least = one, other, cost
-    return (larger, smaller) if sizes[larger] >= sizes[smaller] else (smaller, larger)
+    if sizes[larger] < sizes[smaller]:
+        return smaller, larger
+    return larger, smaller
 
 
 @kernel
@@ -233,7 +235,8 @@ def _merge(clusters: Clusters, dots: Floats) -> None:
     target, source = closest_pair(clusters.gram, clusters.sizes, clusters.seqs.shape[1])
     _move_sums(clusters, source, target, 0.0, 1.0)
     for member in range(clusters.seqs.shape[1]):
-        if (seq := clusters.seqs[source, member]) != VACANT:
+        seq = clusters.seqs[source, member]
+        if seq != VACANT:
             view, priority = clusters.views[source, member], clusters.priorities[source, member]
             _keep(clusters, target, view, priority, seq, clusters.fingerprints[source, member], dots)
             clusters.seqs[source, member] = VACANT
