@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from crisiswire_engine.classify import Classifier, factual_part
+from crisiswire_engine.dcbrts.coverage import Coverage
 from crisiswire_engine.dcbrts.encoder import Encoder
 from crisiswire_engine.dcbrts.entities import EntityCounter
 from crisiswire_engine.dcbrts.ranking import Reals, anti_redundancy, by_textbook, by_turns, feature_scores
@@ -16,22 +17,16 @@ from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.views import distances, views_of
 from crisiswire_engine.dcbrts.wording import whole_sentences
 from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.kernel import Ints
+from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.pipeline import Budget, Candidate, Line
-from crisiswire_engine.selection import Cover, Draft
+from crisiswire_engine.selection import Draft
 from crisiswire_engine.sources import Source
 from crisiswire_engine.terms import TermCounts
 from crisiswire_engine.text.tokens import NUMBER, tokenize
 
 TOPIC_WORDS = 5
-COVERED_DECAY = 0.3
-TOPIC_DECAY = 0.9
-CUT_OFF_PENALTY = 0.5
-COUNT_POWER = 0.75
-LENGTH_POWER = 0.7
-FEATURE_FLOOR = 2.0
-"""Eq. 6, from 0 to 1, is added to this: it settles near ties in coverage, and no more."""
-SHORTLIST = 3
+FEATURE_SHARE = 0.5
+WORDS_A_LINE = 14
 LONGEST_READ = 600
 """How many characters of a post spaCy is shown."""
 
@@ -52,6 +47,7 @@ class Summarizer:
     def __init__(self, settings: DcbrtsSettings, tools: Tools, counts: TermCounts) -> None:
         self._settings, self._tools, self._counts = settings, tools, counts
         self._entities: WeakKeyDictionary[Source, int] = WeakKeyDictionary()
+        self._vectors: WeakKeyDictionary[Source, Floats] = WeakKeyDictionary()
         self._wordings: WeakKeyDictionary[Source, tuple[str, bool]] = WeakKeyDictionary()
 
     def summarize(self, candidates: Sequence[Candidate], topics: Sequence[int], budget: Budget) -> list[Line]:
@@ -89,44 +85,27 @@ class Summarizer:
     def _by_coverage(
         self, sources: list[Source], clusters: Ints, budget: Budget, offer: Callable[[int], bool]
     ) -> Iterator[int]:
-        """Cover what the stream says most. A first pass makes a shortlist, which is all that spaCy sees."""
-        lengths = np.array([len(source.features) + 4 for source in sources])
-        merit = np.array([source.post.situational * (CUT_OFF_PENALTY if source.cut_off else 1) for source in sources])
-        merit /= lengths**LENGTH_POWER
-        wanted = SHORTLIST * min(budget.items or len(sources), budget.words // 12 + 3 if budget.words else len(sources))
-        first_pass = self._greedy(sources, clusters, merit, lambda _: True)
-        shortlist = np.array([index for _, index in zip(range(wanted), first_pass, strict=False)], np.int64)
+        """A first pass makes a shortlist, which is all that spaCy sees. Eq. 6 then settles near ties within it."""
+        coverage = Coverage(sources, self._semantic_view(sources), self._counts)
+        lines = min(budget.items or len(sources), budget.words // WORDS_A_LINE + 1 if budget.words else len(sources))
+        shortlist = np.fromiter(coverage.order(lambda _: True, tries=2 * lines + 10), np.int64)
         if len(shortlist):
             scores = self._feature_scores([sources[index] for index in shortlist], clusters[shortlist])
-            merit[shortlist] *= 1 + scores / FEATURE_FLOOR
-        return self._greedy(sources, clusters, merit, offer, tries=4 * wanted)
+            coverage.merit[shortlist] *= 1 + FEATURE_SHARE * scores
+        return coverage.order(offer, tries=10 * lines + 100)
 
-    def _greedy(
-        self, sources: list[Source], clusters: Ints, merit: Reals, accept: Callable[[int], bool], tries: int = 0
-    ) -> Iterator[int]:
-        slots, compact = np.unique(np.concatenate([source.features for source in sources]), return_inverse=True)
-        features = np.split(compact, np.cumsum([len(source.features) for source in sources])[:-1])
-        weights = (self._counts.counts[slots].astype(np.float32) + 0.01) ** COUNT_POWER
-        weights[self._counts.counts[slots] <= 1] *= 0.1
-        cover, merit = Cover(features, weights, COVERED_DECAY), merit.copy()
-        gains = cover.gains()
-        for _ in range(min(tries or len(sources), len(sources))):
-            best = int((gains * merit).argmax())
-            if gains[best] * merit[best] <= 0:
-                return
-            merit[best] = 0
-            if accept(best):
-                yield best
-                cover.take(best)
-                merit[clusters == clusters[best]] *= TOPIC_DECAY
-                gains = cover.gains()
+    def _semantic_view(self, sources: list[Source]) -> Floats:
+        if unread := [source for source in sources if source not in self._vectors]:
+            tokens = tokenize([source.post.text for source in unread], unread[0].language)
+            self._vectors.update(zip(unread, map(np.array, self._tools.encoder.embed(tokens)), strict=True))
+        return np.array([self._vectors[source] for source in sources])
 
     def _feature_scores(self, sources: list[Source], clusters: Ints) -> Reals:
         distance = np.ones(len(sources))
         if self._settings.alpha:
             tokens = tokenize([source.post.text for source in sources], sources[0].language)
             idf = self._counts.idf(tokens.hashes) * (tokens.kinds <= NUMBER)
-            views, _ = views_of(tokens, idf, self._tools.encoder.embed(tokens))
+            views, _ = views_of(tokens, idf, self._semantic_view(sources))
             distance = anti_redundancy(distances(views), clusters)
         if self._settings.entity_weight and (unread := [each for each in sources if each not in self._entities]):
             texts = [source.cleaned[:LONGEST_READ].replace("#", "") for source in unread]
