@@ -23,11 +23,10 @@ class Feed:
         """With no classifier, every post is situational. Times are in seconds."""
         size, tokens = len(texts), tokenize(texts, self.language)
         if self.classifier:
-            labels, vectors = self.classifier.classify(tokens), self.classifier.embed(tokens)
+            labels = self.classifier.classify(tokens)
         else:
             category = np.full(size, Category.OTHER_INFORMATION, np.uint8)
             labels = Labels(np.full(size, 0.9, np.float32), category, np.full(size, 0.5, np.float32))
-            vectors = np.full((size, 64), 1 / 8, np.float32)
         seqs = np.arange(self.count, self.count + size)
         self.count += size
         times = [NO_TIME if time is None else int(time * 1e6) for time in times or [None] * size]
@@ -53,7 +52,7 @@ class Feed:
                 model="test",
             )
         columns = seqs, np.array(times, np.int64), np.array(keys, np.uint64), np.array(copies, np.int64)
-        return Batch(self.language, tokens, labels, vectors, *columns)
+        return Batch(self.language, tokens, labels, *columns)
 
     def sources(self, texts):
         return self.archive.sources(self.batch(texts).seqs.tolist())

@@ -1,6 +1,7 @@
 """Whether two posts state the same thing."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,11 +50,16 @@ class Claim:
 
     def supports(self, other: "Claim") -> bool:
         """This post states most of `other`, with the same numbers, and so is evidence for it."""
-        return (
-            len(self.words & other.words) >= max(SAME_FACT_OVERLAP * len(other.words), 1)
-            and self.numbers >= other.numbers
-            and self.negated == other.negated
-        )
+        return bool(other.supporters([self]))
+
+    def supporters(self, claims: Iterable["Claim"]) -> list[int]:
+        """The positions of the claims that support this one."""
+        words, numbers, needed = self.words, self.numbers, max(SAME_FACT_OVERLAP * len(self.words), 1)
+        return [
+            position
+            for position, claim in enumerate(claims)
+            if claim.numbers >= numbers and len(claim.words & words) >= needed and claim.negated == self.negated
+        ]
 
 
 def _negated_terms(tokens: Tokens, post: int, negations: list[tuple[int, int]]) -> frozenset[int]:

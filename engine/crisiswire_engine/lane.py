@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crisiswire_engine.claims import Claim
 from crisiswire_engine.pipeline import Budget, Candidate, Line, Pipeline
 from crisiswire_engine.repeats import Repeats
 from crisiswire_engine.sources import Archive, Source
@@ -38,7 +39,8 @@ class Lane:
         return list(map(Candidate, sources, *counts))
 
     def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Item]:
-        return [self._with_evidence(line, candidates) for line in self.pipeline.summarize(candidates, budget)]
+        claims = [each.source.claim for each in candidates]
+        return [self._with_evidence(line, candidates, claims) for line in self.pipeline.summarize(candidates, budget)]
 
     def state(self) -> State:
         return gather(self._parts()) | {"posts": np.array(self.posts)}
@@ -50,11 +52,8 @@ class Lane:
     def _parts(self) -> dict[str, Stateful]:
         return {"pipeline": self.pipeline, "repeats": self.repeats}
 
-    def _with_evidence(self, line: Line, candidates: Sequence[Candidate]) -> Item:
-        claim = line.source.claim
-        agreeing = sorted(
-            (each for each in candidates if each.source.claim.supports(claim)), key=lambda each: -each.posts
-        )
+    def _with_evidence(self, line: Line, candidates: Sequence[Candidate], claims: list[Claim]) -> Item:
+        agreeing = sorted((candidates[at] for at in line.source.claim.supporters(claims)), key=lambda each: -each.posts)
         wordings: dict[int, Source] = {}
         for source in (line.source, *line.borrowed, *(each.source for each in agreeing[:MOST_WORDINGS])):
             wordings.setdefault(source.post.fingerprint, source)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from crisiswire_engine.kernel import Floats, Hashes, Ints
+from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.labels import Category, Labels
 from crisiswire_engine.languages import Language
 from crisiswire_engine.text.tokens import Tokens
@@ -17,8 +17,6 @@ class Batch:
     language: Language
     tokens: Tokens
     labels: Labels
-    vectors: Floats
-    """The semantic view: a unit vector for each post, or zero where no word is known."""
     seqs: Ints
     """Positions in the stream, from 0."""
     times: Ints
@@ -32,7 +30,7 @@ class Batch:
         return len(self.seqs)
 
     def take(self, posts: Ints) -> "Batch":
-        columns = self.vectors[posts], self.seqs[posts], self.times[posts], self.authors[posts], self.copies[posts]
+        columns = self.seqs[posts], self.times[posts], self.authors[posts], self.copies[posts]
         return Batch(self.language, self.tokens.take(posts), self.labels.take(posts), *columns)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints
+from crisiswire_engine.kernel import Bytes, Hashes, Ints
 from crisiswire_engine.labels import Labels
 from crisiswire_engine.languages import BY_NUMBER, CHINESE, ENGLISH, NUMBER_OF, Language
 from crisiswire_engine.models import Models
@@ -20,7 +20,6 @@ class Part:
     language: Language
     posts: Ints
     tokens: Tokens
-    vectors: Floats
 
 
 @dataclass(frozen=True)
@@ -53,24 +52,23 @@ def read(texts: Sequence[str], language: Language | None, models: Models) -> Rea
     return reading
 
 
-def read_again(texts: Sequence[str], languages: Bytes, fingerprints: Hashes, labels: Labels, models: Models) -> Reading:
+def read_again(texts: Sequence[str], languages: Bytes, fingerprints: Hashes, labels: Labels) -> Reading:
     """Tokenize stored posts. What was stored with them stands, whichever model made it."""
     parts = []
     for number, language in BY_NUMBER.items():
         if len(posts := np.flatnonzero(languages == number)):
             tokens = replace(tokenize(_pick(texts, posts), language), fingerprints=fingerprints[posts])
-            parts.append(Part(language, posts, tokens, models.classifiers[language.code].embed(tokens)))
+            parts.append(Part(language, posts, tokens))
     return Reading(languages, fingerprints, labels, parts)
 
 
 def _classify(reading: Reading, language: Language, posts: Ints, tokens: Tokens, models: Models) -> None:
-    classifier = models.classifiers[language.code]
-    labels = classifier.classify(tokens)
+    labels = models.classifiers[language.code].classify(tokens)
     reading.languages[posts], reading.fingerprints[posts] = NUMBER_OF[language.code], tokens.fingerprints
     reading.labels.situational[posts] = labels.situational
     reading.labels.category[posts] = labels.category
     reading.labels.urgency[posts] = labels.urgency
-    reading.parts.append(Part(language, posts, tokens, classifier.embed(tokens)))
+    reading.parts.append(Part(language, posts, tokens))
 
 
 def _pick(texts: Sequence[str], posts: Ints) -> Sequence[str]:

@@ -93,7 +93,7 @@ class StreamState:
     def _batches(self, reading: Reading, seqs: Ints, times: Ints, authors: Hashes) -> Iterator[tuple[Lane, Batch]]:
         for part in reading.parts:
             columns = seqs[part.posts], times[part.posts], authors[part.posts], np.zeros(len(part.posts), np.int64)
-            batch = Batch(part.language, part.tokens, reading.labels.take(part.posts), part.vectors, *columns)
+            batch = Batch(part.language, part.tokens, reading.labels.take(part.posts), *columns)
             yield self._lane(part.language.code), batch
 
 

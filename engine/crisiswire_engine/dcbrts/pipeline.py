@@ -86,8 +86,7 @@ class DcbrtsPipeline:
 
     def _points(self, batch: Batch) -> Points:
         idf, echo = self._counts.update(batch.tokens, np.ones(len(batch), np.bool_))
-        semantic = batch.vectors if self._settings.encoder == "table" else self._tools.encoder.embed(batch.tokens)
-        views, tfidf = views_of(batch.tokens, idf, semantic)
+        views, tfidf = views_of(batch.tokens, idf, self._tools.encoder.embed(batch.tokens))
         worth = (1 + echo) * (0.05 + batch.labels.situational) * (1 + batch.labels.urgency)
         recency = AGEING * (self._totals[CLUSTERED] + np.arange(len(batch)))
         return Points(views, tfidf, (np.log(worth) + recency).astype(np.float32), batch.seqs, batch.tokens.fingerprints)

@@ -88,7 +88,7 @@ class Summarizer:
         """A first pass makes a shortlist, which is all that spaCy sees. Eq. 6 then settles near ties within it."""
         coverage = Coverage(sources, self._semantic_view(sources), self._counts)
         lines = min(budget.items or len(sources), budget.words // WORDS_A_LINE + 1 if budget.words else len(sources))
-        shortlist = np.fromiter(coverage.order(lambda _: True, tries=2 * lines + 10), np.int64)
+        shortlist = np.fromiter(coverage.order(lambda _: True, tries=lines + lines // 2 + 1), np.int64)
         if len(shortlist):
             scores = self._feature_scores([sources[index] for index in shortlist], clusters[shortlist])
             coverage.merit[shortlist] *= 1 + FEATURE_SHARE * scores

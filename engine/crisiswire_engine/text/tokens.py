@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from crisiswire_engine.hashing import ABSENT, SEED, code_points, combine, find, hash_codes, hash_words, index_table
+from crisiswire_engine.hashing import ABSENT, SEED, combine, find, hash_codes, hash_words, index_table
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.languages.language import Language
 from crisiswire_engine.text.characters import (
@@ -21,6 +21,7 @@ from crisiswire_engine.text.characters import (
     fold_codes,
     sort_table,
 )
+from crisiswire_engine.text.phrases import word_starts
 
 # Kinds of token. Those up to NUMBER carry content, and those up to STOP_WORD are words.
 WORD, NUMBER, STOP_WORD, PUNCTUATION, MENTION = range(5)
@@ -96,11 +97,8 @@ class Tokens:
 def tokenize(texts: Sequence[str], language: Language) -> Tokens:
     cleaned = language.clean_lines(texts)
     codes = fold_codes(cleaned)
-    word_starts = np.zeros(len(codes) + 1, np.bool_)
-    if language.segment:
-        words = language.segment(codes.tobytes().decode("utf-32-le"))
-        _mark_word_starts(code_points("\0".join(words)), word_starts)
-    return Tokens(cleaned, codes, *_scan(codes, word_starts, len(texts), sort_table(), _stop_table(language)))
+    starts = word_starts(codes, language.segment) if language.segment else np.zeros(len(codes) + 1, np.bool_)
+    return Tokens(cleaned, codes, *_scan(codes, starts, len(texts), sort_table(), _stop_table(language)))
 
 
 @cache
@@ -109,26 +107,18 @@ def _stop_table(language: Language) -> Hashes:
 
 
 @kernel
-def _mark_word_starts(segmented: Codes, word_starts: Mask) -> None:
-    position = 0
-    for code in segmented:
-        word_starts[position] |= code == 0
-        position += code != 0
-
-
-@kernel
 def _sort(code: np.uint32, sorts: Bytes) -> int:
     return int(sorts[code]) if code < PLANE else SYMBOL
 
 
 @kernel
-def _word_end(codes: Codes, start: int, word_starts: Mask, sorts: Bytes) -> int:
+def _word_end(codes: Codes, start: int, cuts: Mask, sorts: Bytes) -> int:
     """Words hold apostrophes, and numbers their separators. Only Han text is cut where the segmenter says."""
     end, last = start + 1, _sort(codes[start], sorts)
     while True:
         code, sort = codes[end], _sort(codes[end], sorts)
         if sort >= DIGIT:
-            if (sort == HAN) != (last == HAN) or (sort == HAN and word_starts[end]):
+            if (sort == HAN) != (last == HAN) or (sort == HAN and cuts[end]):
                 return end
             last = sort
         elif code == APOSTROPHE:
@@ -144,7 +134,7 @@ def _word_end(codes: Codes, start: int, word_starts: Mask, sorts: Bytes) -> int:
 
 @kernel
 def _scan(
-    codes: Codes, word_starts: Mask, posts: int, sorts: Bytes, stop_words: Hashes
+    codes: Codes, cuts: Mask, posts: int, sorts: Bytes, stop_words: Hashes
 ) -> tuple[Ints, Ints, Ints, Ints, Hashes, Bytes, Hashes, Ints]:
     lines, spans = np.zeros((posts + 1, 2), np.int64), np.zeros((posts + 1, 2), np.int64)
     starts, ends = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64)
@@ -161,7 +151,7 @@ def _scan(
             start += 1
             continue
         mention = codes[start] == AT and DIGIT <= _sort(codes[start + 1], sorts) <= LATIN
-        end = _word_end(codes, start, word_starts, sorts) if mention or sort != SYMBOL else start + 1
+        end = _word_end(codes, start, cuts, sorts) if mention or sort != SYMBOL else start + 1
         hashed = hash_codes(codes, start, end)
         if sort == SYMBOL:
             kinds[count] = MENTION if mention else PUNCTUATION

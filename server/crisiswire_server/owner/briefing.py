@@ -33,7 +33,7 @@ class Standing:
     def fit_to_show(self, source: Source) -> bool:
         if not self.believed(source) or self.figures.supersedes(source):
             return False
-        return not (self.told and any(claim.supports(source.claim) for claim in self.told))
+        return not (self.told and source.claim.supporters(self.told))
 
 
 def compose(request: GetSummaryRequest, state: StreamState, archive: Archive, standing: Standing) -> Summary:

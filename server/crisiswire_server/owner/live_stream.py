@@ -30,7 +30,8 @@ from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.storage.log import LogView, OwnedLog, Snapshot
 from crisiswire_server.storage.store import StreamInfo
 
-SNAPSHOT_EVERY = 32_768
+SNAPSHOT_EVERY_BYTES = 24_000_000
+"""Of records. A restart replays at most this much, which takes about a second in either language."""
 WORTH_A_SNAPSHOT = 1000
 """Fewer posts than this are replayed about as quickly as a snapshot is written."""
 REPLAY_WINDOW = 16_384
@@ -50,11 +51,11 @@ class LiveStream:
         self._model_names = "\n".join(models.classifiers[language.code].name for language in BY_NUMBER.values())
         self._snapshot_version = snapshot.snapshot_version(self.settings, models)
         self._state, self._index = StreamState(self.settings, models), IdIndex(scratch)
-        self._saved_at = self._edits = 0
+        self._saved_at = self._unsaved_bytes = self._edits = 0
         self._summaries: dict[bytes, Summary] = {}
         with log.view() as view:
             self._load(view)
-        self.save(after=SNAPSHOT_EVERY)
+        self.save()
 
     @property
     def version(self) -> tuple[str, int, int, int]:
@@ -74,7 +75,9 @@ class LiveStream:
             self._index.add(new.keys, record.seqs)
             self._summaries.clear()
             self._state.update(*engine_input(reading, record.rows, record.seqs))
-            self.save(after=SNAPSHOT_EVERY)
+            self._unsaved_bytes += record.rows.nbytes + len(record.texts)
+            if self._unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
+                self.save(after=1)
         others = sorted_.other_results(incoming, self.log.posts)
         return responses([len(request.posts) for request in requests], new.ids, reading, others)
 
@@ -104,7 +107,7 @@ class LiveStream:
         for start in range(0, len(seqs), REPLAY_WINDOW):
             window = seqs[start : start + REPLAY_WINDOW]
             with self.log.view() as view:
-                gone = list(replay(view, window, self._models))
+                gone = list(replay(view, window))
             self.log.delete(window)
             self._saved_at = 0
             self.edited()
@@ -125,7 +128,7 @@ class LiveStream:
         next_seq = self.log.totals.next_seq
         if next_seq - self._saved_at < after:
             return
-        self._saved_at = next_seq
+        self._saved_at, self._unsaved_bytes = next_seq, 0
         try:
             self.log.save_snapshot(Snapshot(next_seq, self._snapshot_version, snapshot.encode(self._state.state())))
         except ServiceError as error:
@@ -145,7 +148,7 @@ class LiveStream:
             except snapshot.DamagedSnapshotError:
                 logger.warning("snapshot damaged; rebuilding from the log", stream=self.info.name)
         for start in range(self._saved_at, next_seq, REPLAY_WINDOW):
-            for posts in replay(view, range(start, min(start + REPLAY_WINDOW, next_seq)), self._models):
+            for posts in replay(view, range(start, min(start + REPLAY_WINDOW, next_seq))):
                 self._state.update(*posts)
 
     def _reinstate_copies(self, fingerprints: set[int]) -> None:
@@ -155,5 +158,5 @@ class LiveStream:
         with self.log.view() as view:
             for matches in scan(view, Query(fingerprints=np.array(sorted(fingerprints), np.uint64))):
                 heirs.update(zip(matches.column("fingerprint").tolist(), matches.seqs.tolist(), strict=True))
-            for posts in replay(view, heirs.values(), self._models):
+            for posts in replay(view, heirs.values()):
                 self._state.reinstate(*posts)

@@ -100,6 +100,6 @@ class Review:
 
     def _replayed(self, seqs: Ints) -> StreamState:
         state = StreamState(self.settings, self.models)
-        for posts in replay(self.view, seqs.tolist(), self.models):
+        for posts in replay(self.view, seqs.tolist()):
             state.update(*posts)
         return state

@@ -40,3 +40,5 @@ def warm_up(models: Models) -> None:
     containing_all("a", np.ones(1, np.int64), ["a"])
     # The libraries' objects last as long as the process, so no collection need look at them again.
     gc.freeze()
+    # A batch makes thousands of short-lived objects, and none is in a cycle.
+    gc.set_threshold(20_000)

@@ -1,0 +1,85 @@
+"""Where the words of Han text start.
+
+Segmenting costs more than all the rest of ingest, and in a surge the same hashtags, headlines and sentences go round
+inside different posts. So the unit is the phrase, a run of Han characters, and each one's cuts are remembered.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from crisiswire_engine.hashing import code_points, hash_codes
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
+from crisiswire_engine.text.characters import HAN, PLANE, sort_table
+
+REMEMBERED = 1 << 18
+LONGEST = 64
+"""A longer run is taken in parts, so that a phrase's cuts are the bits of one integer."""
+NEWLINE = ord("\n")
+
+Segment = Callable[[str], list[str]]
+
+
+def word_starts(codes: Codes, segment: Segment) -> Mask:
+    """The answer does not depend on what is remembered."""
+    starts, memory = np.zeros(len(codes) + 1, np.bool_), _memory(segment)
+    unknown, text = _recall(codes, sort_table(), memory, starts)
+    if len(unknown):
+        words = segment(text.tobytes().decode("utf-32-le"))
+        _learn(codes, unknown, code_points("\0".join(words)), memory, starts)
+    return starts
+
+
+@cache
+def _memory(segment: Segment) -> Hashes:
+    """Rows of (hash ^ cuts, cuts). Threads share it with no lock: a half-written row matches no hash."""
+    return np.zeros((REMEMBERED, 2), np.uint64)
+
+
+@kernel
+def _row_of(key: np.uint64) -> int:
+    return int(np.int64(key % np.uint64(REMEMBERED)))
+
+
+@kernel
+def _recall(codes: Codes, sorts: Bytes, memory: Hashes, starts: Mask) -> tuple[Ints, Codes]:
+    """Mark the known phrases. Returns the bounds of the others, and their text with one on each line."""
+    unknown, text = np.empty((len(codes), 2), np.int64), np.empty(2 * len(codes), np.uint32)
+    count = written = start = 0
+    while start < len(codes):
+        end = start
+        while end - start < LONGEST and codes[end] < PLANE and sorts[codes[end]] == HAN:
+            end += 1
+        if end > start:
+            key = hash_codes(codes, start, end)
+            check, cuts = memory[_row_of(key), 0], memory[_row_of(key), 1]
+            if check ^ cuts == key:
+                for position in range(start, end):
+                    starts[position] = cuts >> np.uint64(position - start) & np.uint64(1)
+            else:
+                unknown[count, 0], unknown[count, 1] = start, end
+                count += 1
+                for position in range(start, end):
+                    text[written + position - start] = codes[position]
+                written += end - start + 1
+                text[written - 1] = NEWLINE
+        start = max(end, start + 1)
+    return unknown[:count], text[:written]
+
+
+@kernel
+def _learn(codes: Codes, unknown: Ints, segmented: Codes, memory: Hashes, starts: Mask) -> None:
+    """`segmented` is the text that `_recall` gave, with NUL between words."""
+    phrase, position, cuts = 0, 0, np.uint64(1)
+    for code in segmented:
+        start, end = unknown[phrase, 0], unknown[phrase, 1]
+        if code == NEWLINE:
+            key = hash_codes(codes, start, end)
+            memory[_row_of(key), 0], memory[_row_of(key), 1] = key ^ cuts, cuts
+            phrase, position, cuts = phrase + 1, 0, np.uint64(1)
+        elif code != 0:
+            starts[start + position] = cuts >> np.uint64(position) & np.uint64(1)
+            position += 1
+        elif start + position < end:
+            cuts |= np.uint64(1) << np.uint64(position)
