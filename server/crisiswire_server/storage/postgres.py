@@ -51,8 +51,8 @@ SCHEMA = (
     """ALTER TABLE records ALTER labels SET STORAGE EXTERNAL, ALTER names SET STORAGE EXTERNAL,
         ALTER texts SET STORAGE EXTERNAL""",
     "ALTER TABLE snapshots ALTER content SET STORAGE EXTERNAL",
-    "CREATE TABLE format (version INTEGER NOT NULL)",
-    f"INSERT INTO format VALUES ({FORMAT_VERSION})",
+    "CREATE TABLE format (version INTEGER NOT NULL, identity TEXT NOT NULL)",
+    f"INSERT INTO format VALUES ({FORMAT_VERSION}, gen_random_uuid())",
 )
 
 
@@ -157,6 +157,11 @@ class PostgresBackend:
                 raise ServiceError(error.code, error.reason, f"cannot use the database: {reason}") from None
             raise
         return backend
+
+    def identity(self) -> str:
+        """The same for every URL that leads to this database."""
+        with self.catalog.reading() as session:
+            return str(session.execute("SELECT identity FROM format").fetchone()[0])
 
     def open_log(self, key: str, *, new: bool = False) -> Database:
         return self.catalog
