@@ -1,0 +1,33 @@
+"""The briefing as a file."""
+
+from google.protobuf.json_format import MessageToJson
+
+from crisiswire.v1 import summary_pb2 as pb
+from crisiswire_server.errors import invalid
+from crisiswire_server.export.document import Document
+from crisiswire_server.export.html_file import to_html
+from crisiswire_server.export.markdown import to_markdown
+from crisiswire_server.export.masking import without_phones
+from crisiswire_server.export.spreadsheet import to_csv
+
+__all__ = ["export_briefing"]
+
+
+def export_briefing(summary: pb.Summary, request: pb.ExportBriefingRequest) -> pb.ExportBriefingResponse:
+    if not request.show_phones:
+        summary, request = without_phones(summary), without_phones(request)
+    match request.format:
+        case pb.EXPORT_FORMAT_UNSPECIFIED | pb.EXPORT_FORMAT_MARKDOWN:
+            return _file(to_markdown(Document.of(summary, request)), "text/markdown", "md")
+        case pb.EXPORT_FORMAT_HTML:
+            return _file(to_html(Document.of(summary, request)), "text/html", "html")
+        case pb.EXPORT_FORMAT_CSV:
+            return _file(to_csv(Document.of(summary, request)), "text/csv", "csv")
+        case pb.EXPORT_FORMAT_JSON:
+            text = MessageToJson(summary, ensure_ascii=False, always_print_fields_with_no_presence=True)
+            return _file(text + "\n", "application/json", "json")
+    raise invalid(f"there is no export format {request.format}")
+
+
+def _file(text: str, media_type: str, extension: str) -> pb.ExportBriefingResponse:
+    return pb.ExportBriefingResponse(content=text.encode(), media_type=media_type, extension=extension)
