@@ -1,0 +1,68 @@
+// Building elements, and updating the page in place. Strings only ever become text nodes.
+
+const SVG_TAGS = new Set(["svg", "g", "line", "circle", "text", "title"]);
+const HANDLERS = ["onclick", "onsubmit", "onchange"];
+
+const present = (child) => child !== false && child !== "" && child != null;
+
+export function h(tag, attributes, ...children) {
+  const element = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (name === "key" || HANDLERS.includes(name)) element[name] = value;
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat(Infinity).filter(present));
+  return element;
+}
+
+export const button = (label, onclick, attributes) => h("button", { type: "button", onclick, ...attributes }, label);
+
+/** Give `parent` these children, keeping the elements it has, and with them focus, selection and typed text. */
+export function show(parent, ...children) {
+  const focused = document.activeElement;
+  const region = parent.contains(focused) && focused.parentElement.closest("[tabindex='-1']");
+  patchChildren(parent, children.flat(Infinity).filter(present));
+  if (region && !focused.isConnected) region.focus({ preventScroll: true });
+}
+
+function patchChildren(parent, drafts) {
+  const identity = (node) => `${node.nodeName} ${node.key ?? node.classList?.[0] ?? ""}`;
+  const unused = new Map();
+  for (const node of parent.childNodes) {
+    if (node.id === "notice") continue;
+    if (!unused.has(identity(node))) unused.set(identity(node), []);
+    unused.get(identity(node)).push(node);
+  }
+  const nodes = drafts.map((draft) => patch(unused.get(identity(draft))?.shift(), draft));
+  for (const node of [...unused.values()].flat()) node.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    // Moving an element takes its focus away, so the others move around it.
+    while (next !== node && node.contains(document.activeElement)) {
+      const passed = next;
+      next = next.nextSibling;
+      passed.remove();
+    }
+    if (next === node) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
+function patch(node, draft) {
+  if (!node) return draft;
+  if (node.nodeType === Node.TEXT_NODE) {
+    if (node.data !== draft.data) node.data = draft.data;
+    return node;
+  }
+  for (const name of node.getAttributeNames()) {
+    if (name !== "open" && !draft.hasAttribute(name)) node.removeAttribute(name);
+  }
+  for (const { name, value } of draft.attributes) {
+    if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  }
+  for (const name of HANDLERS) node[name] = draft[name];
+  patchChildren(node, [...draft.childNodes]);
+  return node;
+}

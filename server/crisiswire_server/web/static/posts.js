@@ -1,0 +1,28 @@
+// Stored posts, as search and evidence list them.
+
+import { deleteButtons, markButtons } from "./corrections.js";
+import { h } from "./dom.js";
+import { meta, panel, postText, time } from "./parts.js";
+import { t } from "./words.js";
+
+export function postList(name, title, pages) {
+  const total = pages.total !== null && h("span", { class: "count" }, t("posts", pages.total));
+  return panel(name, title, total, pages.draw((posts) => posts.map(postRow), t("noPosts")));
+}
+
+function postRow(stored) {
+  const { post } = stored;
+  const readable = stored.language !== "LANGUAGE_UNSPECIFIED";
+  return h(
+    "li",
+    { key: post.id, tabindex: -1 },
+    meta(
+      time(post.createTime),
+      post.author && h("bdi", { class: "author" }, post.author),
+      h("span", null, t(stored.category)),
+      h("bdi", { class: "id" }, post.id),
+    ),
+    postText(post.text, stored.verdict === "VERDICT_FALSE" ? "whole untrue" : "whole"),
+    h("div", { class: "actions" }, readable && markButtons(post.id, stored), deleteButtons(post)),
+  );
+}
