@@ -100,6 +100,7 @@ class DcbrtsPipeline:
         placed = seed_clusters(points, self._settings)
         self.clusters.absorb(points.take(placed >= 0), self._settings, placed[placed >= 0])
         self.clusters.absorb(points.take(placed < 0), self._settings)
+        self.clusters.tally[:] = 0  # Table 15 counts from here.
         self._inherit_ids(before)
 
     def _inherit_ids(self, before: dict[int, int]) -> None:
