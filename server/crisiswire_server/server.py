@@ -27,6 +27,12 @@ logger = structlog.get_logger()
 
 
 @dataclass(frozen=True)
+class ClusterConfig:
+    head: Address
+    token_file: Path
+
+
+@dataclass(frozen=True)
 class ServerConfig:
     host: HostConfig
     listen: Address | Path = Address("127.0.0.1", 0)  # noqa: RUF009 (it is frozen)
@@ -35,6 +41,8 @@ class ServerConfig:
     """Where the page and the metrics are served, if anywhere."""
     web_port_is_default: bool = False
     workers: int = 1
+    cluster: ClusterConfig | None = None
+    """With this, the server is only a front end, and the streams' owners run in the cluster."""
     security: SecurityFolder | None = None
     mutual_tls: bool = False
     retention_check_seconds: float = 60
@@ -86,6 +94,10 @@ def _open_store(config: ServerConfig, stack: ExitStack) -> Store:
 
 
 async def _start_owners(config: ServerConfig) -> Owners:
+    if config.cluster:
+        from crisiswire_server.cluster.owners import RayOwners
+
+        return await RayOwners.from_cluster(config.cluster.head, config.cluster.token_file, config.host)
     return await asyncio.to_thread(LocalOwners.from_config, config.host, config.workers)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from crisiswire_server.addresses import Address
+from crisiswire_server.cli.cluster import token_file_option
 from crisiswire_server.cli.server_options import (
     data_dir_option,
     database_url_option,
@@ -37,6 +38,8 @@ OPEN_FILES = 65_536
 @data_dir_option
 @database_url_option
 @setting("--workers", type=click.IntRange(1, 256), default=1, help="Processes that share the streams.")
+@setting("--cluster", metavar="HOST:PORT", help="Be a front end of the cluster whose head is here.")
+@token_file_option
 @security_dir_option
 @setting("--mutual-tls", is_flag=True, help="Require a client certificate as well as a token.")
 @setting("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
@@ -47,6 +50,8 @@ def serve(
     data_dir: Path,
     database_url: str,
     workers: int,
+    cluster: str | None,
+    token_file: Path,
     security_dir: Path | None,
     mutual_tls: bool,
     log_level: str,
@@ -54,8 +59,12 @@ def serve(
 ) -> None:
     """Serve the API and the web page until SIGTERM or Ctrl-C."""
     from crisiswire_server.owner.host import HostConfig
-    from crisiswire_server.server import ServerConfig
+    from crisiswire_server.server import ClusterConfig, ServerConfig
 
+    if cluster and not database_url:
+        raise ValueError("a cluster keeps its streams in PostgreSQL; give --database-url")
+    if cluster and workers > 1:
+        raise ValueError("--workers is for one machine; a cluster's head takes --shards")
     configure_logs(log_level)
     os.umask(0o077)
     _allow_open_files()
@@ -66,6 +75,7 @@ def serve(
         web=None if web_listen == "off" else Address.parse(web_listen) if web_listen else DEFAULT_WEB,
         web_port_is_default=not web_listen,
         workers=workers,
+        cluster=ClusterConfig(Address.parse(cluster), token_file) if cluster else None,
         security=security if security_dir or security.path.exists() else None,
         mutual_tls=mutual_tls,
     )
