@@ -1,0 +1,160 @@
+"""The commands of `crisiswire evaluate` that play posts to the engine."""
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from crisiswire_engine.evaluation import systems
+from crisiswire_engine.evaluation.clustering import report_clusters
+from crisiswire_engine.evaluation.comparison import Case, compare
+from crisiswire_engine.evaluation.plots import FORMATS, plot_sweep
+from crisiswire_engine.evaluation.systems import Sweep, Systems
+from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.pipeline import Budget
+from crisiswire_engine.settings import PRESETS, resolve
+from crisiswire_server.cli import evaluate_options as options
+from crisiswire_server.cli import evaluate_tables as tables
+from crisiswire_server.cli.evaluate_inputs import Recorder
+from crisiswire_server.owner.briefing import DEFAULT_ITEMS
+
+
+@click.command()
+@click.option("--baselines", is_flag=True, help="Add DCBRTS's 30 baselines, or TASA's comparison methods.")
+@click.option("--ablations", is_flag=True, help="Add DCBRTS's Table 16, or TASA without each of its steps.")
+@options.settings_options
+@options.reporting
+@options.posts_options
+@options.scoring_options
+def summaries(baselines: bool, ablations: bool, preset: str | None, changes: dict[str, str], **scoring: Any) -> None:
+    """Score both presets against people's summaries, beside COWTS and random posts.
+
+    Each of FILES is an event. The references of flood.csv are flood.gold*.txt beside it, and those of its first 2,000
+    posts are flood.at2000.gold*.txt. --set adds a row for your own settings.
+    """
+    name = ", ".join([preset or "default", *map("=".join, changes.items())])
+    always = PRESETS | {name: resolve(preset or "default", changes)}
+
+    def systems_for(language: str) -> Systems:
+        added = systems.baselines(language) if baselines else {}
+        return always | added | (systems.ablations(language) if ablations else {})
+
+    _compare_and_print(systems_for, "system", **scoring)
+
+
+@click.command()
+@options.vary_option(required=True)
+@options.settings_options
+@click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw it, in a .png, .svg or .pdf file.")
+@options.reporting
+@options.posts_options
+@options.scoring_options
+def sweep(vary: str, preset: str | None, changes: dict[str, str], plot: Path | None, **scoring: Any) -> None:
+    """Score each value of one setting. FILES and their references are as for `summaries`."""
+    swept = Sweep.parse(vary, preset, changes)
+    if plot and plot.suffix[1:].lower() not in FORMATS:
+        raise click.UsageError(f"the name of the plot must end in .{', .'.join(FORMATS)}")
+    if plot and not (plot.parent.is_dir() and os.access(plot.parent, os.W_OK)):
+        raise ValueError(f"cannot write {plot}: its folder is missing or read-only")
+    cases = _compare_and_print(lambda language: _applied(swept, language), swept.setting, **scoring)
+    if plot:
+        plot.write_bytes(plot_sweep(cases, swept.setting, list(swept.systems), scoring["part"], plot.suffix[1:]))
+
+
+@click.command()
+@options.breakpoints_option
+@options.settings_options
+@options.budget_options
+@options.reporting
+@options.posts_options
+def breakpoints(
+    files: Sequence[Path],
+    recorder: Recorder,
+    counts: Sequence[int],
+    preset: str | None,
+    changes: dict[str, str],
+    budget: Budget | None,
+    style: str,
+) -> None:
+    """Print the summary as it stood at points in a stream. This needs no references."""
+    settings, found = resolve(preset or "default", changes), []
+    for file in files:
+        recording = recorder.record(file, counts)
+        stops = sorted(set(counts)) or [len(recording.posts)]
+        for count, state in zip(stops, recording.play(settings, stops), strict=True):
+            found.append((recording.place(count), count, recording.summary(state, budget or Budget(DEFAULT_ITEMS))))
+    if style == "json":
+        tables.print_json([{"name": name, "posts": count, "lines": lines} for name, count, lines in found])
+    else:
+        click.echo("\n\n".join(tables.summary_text(name, lines, style) for name, _, lines in found))
+
+
+@click.command()
+@options.breakpoints_option
+@options.vary_option(required=False)
+@options.settings_options
+@options.reporting
+@options.posts_options
+def clusters(
+    files: Sequence[Path],
+    recorder: Recorder,
+    counts: Sequence[int],
+    vary: str | None,
+    preset: str | None,
+    changes: dict[str, str],
+    style: str,
+) -> None:
+    """Measure the clusters of English posts: compactness, joins and merges."""
+    if vary:
+        swept = Sweep.parse(vary, preset, changes)
+        column, compared = swept.setting, _applied(swept, ENGLISH.code)
+    else:
+        column, compared = "preset", {name: resolve(name, changes) for name in ([preset] if preset else PRESETS)}
+    records = []
+    for file in files:
+        recording = recorder.record(file, counts)
+        for name, settings in tqdm(compared.items(), "clustering", leave=False, disable=not sys.stderr.isatty()):
+            reports = report_clusters(recording, settings, sorted(set(counts)) or [len(recording.posts)])
+            records += [{column: name} | asdict(report) for report in reports]
+    tables.print_records(records, style)
+
+
+def _applied(swept: Sweep, language: str) -> Systems:
+    if not swept.setting.startswith(method := systems.method_of(language)):
+        raise ValueError(f"{swept.setting} has no effect on these posts, whose settings begin with {method}")
+    return swept.systems
+
+
+def _compare_and_print(
+    systems_for: Callable[[str], Systems],
+    first_column: str,
+    references: Mapping[Path, Sequence[tuple[int, Path]]],
+    recorder: Recorder,
+    budget: Budget | None,
+    seed: int,
+    part: str,
+    show: bool,
+    style: str,
+) -> list[Case]:
+    """A table for each language, since their systems differ. Every file is read before the slow part starts."""
+    events = [recorder.event(file, named) for file, named in references.items()]
+    work = [(event, systems_for(event.recording.language)) for event in events]
+    by_language: dict[str, list[Case]] = defaultdict(list)
+    steps = sum(len(compared) + 1 for _, compared in work)
+    with tqdm(desc="summarizing", total=steps, leave=False, disable=not sys.stderr.isatty()) as bar:
+        for event, compared in work:
+            by_language[event.recording.language] += compare(event, compared, budget, seed, bar.update)
+    if style == "json":
+        tables.print_json({language: tables.comparison_json(cases) for language, cases in by_language.items()})
+    else:
+        texts = (
+            tables.comparison_text(cases, first_column, part, style, with_lines=show) for cases in by_language.values()
+        )
+        click.echo("\n\n".join(texts))
+    return [case for cases in by_language.values() for case in cases]
