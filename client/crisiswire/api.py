@@ -44,7 +44,7 @@ def summary(
 
 @many_answers
 def follow(
-    caller: Caller, stream: str, *, filter: Filter = NO_FILTER, **limits: int
+    caller: Caller, /, stream: str, *, filter: Filter = NO_FILTER, **limits: int
 ) -> Generator[list[summary_pb2.Summary]]:
     """The summary, then each new one, with the limits of `summary`. If the server is lost, the last comes as stale."""
     return caller.follow(_summary_request(stream, filter, follow=True, **limits))
@@ -62,6 +62,7 @@ def timeline(
 @one_answer
 def export(
     caller: Caller,
+    /,
     stream: str,
     format: str | int = "markdown",
     *,
@@ -143,7 +144,7 @@ def create_stream(
         language=enum_value(Language, language),
         preset=preset,
         settings={name: str(value) for name, value in (settings or {}).items()},
-        retention=retention,
+        retention=retention,  # type: ignore[arg-type]
     )
     response: stream_pb2.CreateStreamResponse = caller.ask(stream_pb2.CreateStreamRequest(stream=wanted))
     return response.stream
@@ -163,7 +164,7 @@ def streams(caller: Caller) -> Generator[list[stream_pb2.Stream]]:
 @one_answer
 def set_retention(caller: Caller, stream: str, retention: timedelta | None) -> stream_pb2.Stream:
     """Posts are deleted this long after they arrive. With None, nothing expires."""
-    request = stream_pb2.SetRetentionRequest(stream=stream, retention=retention)
+    request = stream_pb2.SetRetentionRequest(stream=stream, retention=retention)  # type: ignore[arg-type]
     response: stream_pb2.SetRetentionResponse = caller.ask(request)
     return response.stream
 

@@ -62,7 +62,7 @@ class Caller:
 def _method_of(request: Message) -> tuple[str, type[Message]]:
     """Each RPC has a request type of its own, in the file of its service."""
     (service,) = request.DESCRIPTOR.file.services_by_name.values()
-    method = service.methods_by_name[request.DESCRIPTOR.name.removesuffix("Request")]
+    method: Any = service.methods_by_name[request.DESCRIPTOR.name.removesuffix("Request")]
     return f"/{service.full_name}/{method.name}", GetMessageClass(method.output_type)
 
 
