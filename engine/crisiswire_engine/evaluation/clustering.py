@@ -18,7 +18,7 @@ from crisiswire_engine.text.tokens import NUMBER, tokenize
 
 @dataclass(frozen=True)
 class ClusterReport:
-    name: str
+    event: str
     clusters: int
     kept_posts: int
     joins: int

@@ -1,7 +1,7 @@
 """The options that the commands of `crisiswire evaluate` share."""
 
 from collections.abc import Callable
-from functools import reduce, wraps
+from functools import wraps
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -28,16 +28,6 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 COUNT = click.IntRange(min=1)
 
 
-def _together(*decorators: Decorator) -> Decorator:
-    return lambda command: reduce(lambda made, decorate: decorate(made), reversed(decorators), command)
-
-
-def _changes(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in change for change in given):
-        raise click.BadParameter("give SETTING=VALUE, such as dcbrts.clusters=20")
-    return {name: value for name, _, value in (change.partition("=") for change in given)}
-
-
 def reporting(command: Callback) -> Callback:
     """Passes `style`, and stops at once without the extra."""
 
@@ -57,10 +47,7 @@ language_option = click.option(
     callback=lambda context, option, code: LANGUAGES.get(code),
     help="The language of the posts. By default each goes by its own script.",
 )
-settings_options = _together(
-    click.option("--preset", type=click.Choice(list(PRESETS)), help="The settings to start from."),
-    click.option("--set", "changes", multiple=True, metavar="SETTING=VALUE", callback=_changes, help="A change."),
-)
+preset_option = click.option("--preset", type=click.Choice(list(PRESETS)), help="The settings to start from.")
 breakpoints_option = click.option(
     "--at", "counts", multiple=True, type=COUNT, metavar="N", help="Stop after the first N posts. Repeat it for more."
 )

@@ -22,24 +22,26 @@ from crisiswire_engine.settings import PRESETS, resolve
 from crisiswire_server.cli import evaluate_options as options
 from crisiswire_server.cli import evaluate_tables as tables
 from crisiswire_server.cli.evaluate_inputs import Recorder
+from crisiswire_server.cli.query_options import settings_option
 from crisiswire_server.owner.briefing import DEFAULT_ITEMS
 
 
 @click.command()
 @click.option("--baselines", is_flag=True, help="Add DCBRTS's 30 baselines, or TASA's comparison methods.")
 @click.option("--ablations", is_flag=True, help="Add DCBRTS's Table 16, or TASA without each of its steps.")
-@options.settings_options
+@options.preset_option
+@settings_option
 @options.reporting
 @options.posts_options
 @options.scoring_options
-def summaries(baselines: bool, ablations: bool, preset: str | None, changes: dict[str, str], **scoring: Any) -> None:
+def summaries(baselines: bool, ablations: bool, preset: str | None, settings: dict[str, str], **scoring: Any) -> None:
     """Score both presets against people's summaries, beside COWTS and random posts.
 
     Each of FILES is an event. The references of flood.csv are flood.gold*.txt beside it, and those of its first 2,000
     posts are flood.at2000.gold*.txt. --set adds a row for your own settings.
     """
-    name = ", ".join([preset or "default", *map("=".join, changes.items())])
-    always = PRESETS | {name: resolve(preset or "default", changes)}
+    name = ", ".join([preset or "default", *map("=".join, settings.items())])
+    always = PRESETS | {name: resolve(preset or "default", settings)}
 
     def systems_for(language: str) -> Systems:
         added = systems.baselines(language) if baselines else {}
@@ -50,14 +52,15 @@ def summaries(baselines: bool, ablations: bool, preset: str | None, changes: dic
 
 @click.command()
 @options.vary_option(required=True)
-@options.settings_options
+@options.preset_option
+@settings_option
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw it, in a .png, .svg or .pdf file.")
 @options.reporting
 @options.posts_options
 @options.scoring_options
-def sweep(vary: str, preset: str | None, changes: dict[str, str], plot: Path | None, **scoring: Any) -> None:
+def sweep(vary: str, preset: str | None, settings: dict[str, str], plot: Path | None, **scoring: Any) -> None:
     """Score each value of one setting. FILES and their references are as for `summaries`."""
-    swept = Sweep.parse(vary, preset, changes)
+    swept = Sweep.parse(vary, preset, settings)
     if plot and plot.suffix[1:].lower() not in FORMATS:
         raise click.UsageError(f"the name of the plot must end in .{', .'.join(FORMATS)}")
     if plot and not (plot.parent.is_dir() and os.access(plot.parent, os.W_OK)):
@@ -69,7 +72,8 @@ def sweep(vary: str, preset: str | None, changes: dict[str, str], plot: Path | N
 
 @click.command()
 @options.breakpoints_option
-@options.settings_options
+@options.preset_option
+@settings_option
 @options.budget_options
 @options.reporting
 @options.posts_options
@@ -78,16 +82,16 @@ def breakpoints(
     recorder: Recorder,
     counts: Sequence[int],
     preset: str | None,
-    changes: dict[str, str],
+    settings: dict[str, str],
     budget: Budget | None,
     style: str,
 ) -> None:
     """Print the summary as it stood at points in a stream. This needs no references."""
-    settings, found = resolve(preset or "default", changes), []
+    chosen, found = resolve(preset or "default", settings), []
     for file in files:
         recording = recorder.record(file, counts)
         stops = sorted(set(counts)) or [len(recording.posts)]
-        for count, state in zip(stops, recording.play(settings, stops), strict=True):
+        for count, state in zip(stops, recording.play(chosen, stops), strict=True):
             found.append((recording.place(count), count, recording.summary(state, budget or Budget(DEFAULT_ITEMS))))
     if style == "json":
         tables.print_json([{"name": name, "posts": count, "lines": lines} for name, count, lines in found])
@@ -98,7 +102,8 @@ def breakpoints(
 @click.command()
 @options.breakpoints_option
 @options.vary_option(required=False)
-@options.settings_options
+@options.preset_option
+@settings_option
 @options.reporting
 @options.posts_options
 def clusters(
@@ -107,20 +112,20 @@ def clusters(
     counts: Sequence[int],
     vary: str | None,
     preset: str | None,
-    changes: dict[str, str],
+    settings: dict[str, str],
     style: str,
 ) -> None:
     """Measure the clusters of English posts: compactness, joins and merges."""
     if vary:
-        swept = Sweep.parse(vary, preset, changes)
+        swept = Sweep.parse(vary, preset, settings)
         column, compared = swept.setting, _applied(swept, ENGLISH.code)
     else:
-        column, compared = "preset", {name: resolve(name, changes) for name in ([preset] if preset else PRESETS)}
+        column, compared = "preset", {name: resolve(name, settings) for name in ([preset] if preset else PRESETS)}
     records = []
     for file in files:
         recording = recorder.record(file, counts)
-        for name, settings in tqdm(compared.items(), "clustering", leave=False, disable=not sys.stderr.isatty()):
-            reports = report_clusters(recording, settings, sorted(set(counts)) or [len(recording.posts)])
+        for name, chosen in tqdm(compared.items(), "clustering", leave=False, disable=not sys.stderr.isatty()):
+            reports = report_clusters(recording, chosen, sorted(set(counts)) or [len(recording.posts)])
             records += [{column: name} | asdict(report) for report in reports]
     tables.print_records(records, style)
 

@@ -205,7 +205,7 @@ def test_posts_that_a_server_would_refuse_are_owned_up_to(flood):
         ("summaries {lone}", "put lone.gold1.txt beside it"),
         ("summaries {flood} --reference {empty}", "is empty"),
         ("summaries {flood} {lone} --reference {lone}", "for one file"),
-        ("summaries {flood} --set dcbrts.clusters", "SETTING=VALUE"),
+        ("summaries {flood} --set dcbrts.clusters", "=VALUE"),
         ("summaries {flood} --set dcbrts.encoder=use", "--sentence-encoder"),
         ("summaries {flood} --language zh", "no post that can be read"),
         ("breakpoints {flood} --at 999", "no breakpoint at 999"),
