@@ -148,7 +148,7 @@ class Ingestion:
                     self._exchange()
                 except UnavailableError as error:
                     # A quiet feed loses nothing with its connection, so its time to recover starts with its next post.
-                    if not self._outbox.is_empty:
+                    if not self._outbox.is_empty and not self._failure:
                         self._attempts.recover(error)
         except BaseException as error:
             self._fail(error)
@@ -200,5 +200,10 @@ class Ingestion:
             self._outbox.drop_oldest()
             self.report.count(results)
             self._changed.notify_all()
-        if self._on_batch:
-            self._on_batch(batch.posts, results)
+        try:
+            if self._on_batch:
+                self._on_batch(batch.posts, results)
+        except UnavailableError as error:
+            # It comes from a call of the caller's own, and must not pass for the loss of this one.
+            self._fail(error)
+            raise

@@ -25,7 +25,8 @@ def briefing(summary: Summary, *, narrowed: bool = False) -> Iterator[str]:
     if summary.stale:
         yield "OUT OF DATE: the stream cannot be reached, and this is the last summary known."
     if narrowed:
-        yield f"Needs and lines are from {counted(summary.matched_count, 'matching post')}; figures are from all."
+        yield f"Needs and lines are from {counted(summary.matched_count, 'matching post')}."
+        yield "Figures are the whole event's, as they stood at the end of any time range."
     if summary.sampled:
         yield "Too many posts matched to read them all, so the most urgent and an even spread were read."
     yield "Drawn from posts, and unverified unless marked."

@@ -7,18 +7,20 @@ import click
 
 from crisiswire import Client, Filter
 from crisiswire.arguments import enum_names
-from crisiswire.limits import MAX_PAGE_SIZE
+from crisiswire.limits import MAX_NEEDS, MAX_PAGE_SIZE
 from crisiswire.v1.evidence_pb2 import Mark
 from crisiswire.v1.post_pb2 import Category, StoredPost, Verdict
 from crisiswire_server.cli.client_options import ListingGroup, client_options
 from crisiswire_server.cli.query_options import LARGEST_ID, filter_options, format_option
 from crisiswire_server.cli.terminal import confirm_erasing, counted, joined, label, local_time, note, show, show_json
 
+LOOKED_UP_ITEMS = 100
+
 
 @click.command()
 @click.argument("stream")
 @click.argument("search", nargs=-1)
-@click.option("--behind", multiple=True, metavar="ID", help="This post and its copies. May be repeated.")
+@click.option("--behind", multiple=True, metavar="ID", help="The posts behind the line that shows this id.")
 @click.option("--limit", type=click.IntRange(0, LARGEST_ID), default=50, show_default=True, help="0 lists all.")
 @filter_options
 @format_option
@@ -34,6 +36,7 @@ def posts(
 ) -> None:
     """List the posts of STREAM that have the words of SEARCH, the latest written first."""
     chosen = replace(chosen, words=" ".join([*search, chosen.words]).strip())
+    behind = _with_other_wordings(client, stream, behind) if behind else ()
     found = client.posts(stream, filter=chosen, behind=behind, page_size=min(limit and limit + 1, MAX_PAGE_SIZE) or 500)
     shown = 0
     for post in islice(found, limit or None):
@@ -104,6 +107,14 @@ def delete_posts(client: Client, stream: str, post_ids: tuple[str, ...], author:
         show_json({"deleted": deleted})
     else:
         show(f"Erased {counted(deleted, 'post')}.")
+
+
+def _with_other_wordings(client: Client, stream: str, ids: tuple[str, ...]) -> tuple[str, ...]:
+    """A briefing shows only the first of a line's ids, so the rest are looked up in a long one."""
+    summary = client.summary(stream, max_items=LOOKED_UP_ITEMS, max_needs=MAX_NEEDS)
+    groups = [claim.post_ids for claims in (summary.figures, summary.needs, summary.items) for claim in claims]
+    others = (each for group in groups if group and group[0] in ids for each in group)
+    return tuple(dict.fromkeys([*ids, *others]))[: max(len(ids), MAX_PAGE_SIZE)]
 
 
 def _show_post(stored: StoredPost, style: str) -> None:

@@ -1,5 +1,7 @@
 """`crisiswire summarize`."""
 
+import atexit
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -54,6 +56,9 @@ def summarize(
     if sample:
         files = tuple(file for code, file in SAMPLES.items() if language in (None, code))
         note("The samples are fictional: every place, handle and phone number in them is invented.")
+    # Most of a run is importing libraries, whose objects all stay: collecting then, or at exit, finds nothing.
+    gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     from crisiswire_server.embedded import private_server
     from crisiswire_server.logs import configure_logs
     from crisiswire_server.owner.host import HostConfig
