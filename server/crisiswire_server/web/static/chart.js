@@ -8,7 +8,7 @@ import { formatTime, number, t } from "./words.js";
 
 /** In percent of the width, and in pixels: the chart stretches and its text does not. */
 const [LEFT, LAST_STEP, RIGHT] = [13, 94, 98];
-const [TOP, BOTTOM, HEIGHT] = [20, 122, 148];
+const [TOP, BOTTOM, HEIGHT] = [28, 126, 154];
 
 export function chartPanel(figures) {
   const charted = figures.filter((figure) => figure.history.length);

@@ -98,6 +98,7 @@ export const CHINESE = {
   original: "经编辑，原文如下",
   timelineNote: "均为当时的说法，最新在前",
   sources: "依据",
+  someOf: "{#1} 条帖子中的 {#0} 条",
   results: "帖子",
   noPosts: "没有符合条件的帖子。",
 

@@ -22,9 +22,9 @@ export const button = (label, onclick, attributes) => h("button", { type: "butto
 /** Give `parent` these children, keeping the elements it has, and with them focus, selection and typed text. */
 export function show(parent, ...children) {
   const focused = document.activeElement;
-  const region = parent.contains(focused) && focused.parentElement.closest("[tabindex='-1']");
+  const regions = [...parent.querySelectorAll("[tabindex='-1']")].filter((region) => region.contains(focused));
   patchChildren(parent, children.flat(Infinity).filter(present));
-  if (region && !focused.isConnected) region.focus({ preventScroll: true });
+  if (!focused?.isConnected) regions.findLast((region) => region.isConnected)?.focus({ preventScroll: true });
 }
 
 function patchChildren(parent, drafts) {

@@ -98,6 +98,7 @@ export const ENGLISH = {
   original: "Edited from this post",
   timelineNote: "As reported at the time, newest first",
   sources: "Evidence",
+  someOf: "{#0} of its {#1} posts",
   results: "Posts",
   noPosts: "No posts match.",
 

@@ -53,7 +53,7 @@ function contents(evidence) {
         h("div", { class: "actions" }, markButtons(postIds[0], source)),
       ),
     history?.length > 1 && panel("history", t("history"), null, h("ol", null, history.map(stepRow).reverse())),
-    postList("sources", t("sources"), pages),
+    postList("sources", t("sources"), pages, evidence.postCount),
   ];
 }
 

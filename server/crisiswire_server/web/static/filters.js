@@ -9,7 +9,7 @@ import { formatTime, t } from "./words.js";
 
 const PERIODS = [...PERIOD_HOURS.keys(), "lastLook", "range"];
 const CATEGORIES = ["AFFECTED_PEOPLE", "INFRASTRUCTURE", "CAUTION_AND_ADVICE", "AID", "SYMPATHY", "OTHER_INFORMATION", "UNRELATED"];
-const LONGEST_QUERY = 500;
+const LONGEST_QUERY = 250;
 
 export function filterForm() {
   const { stream, view, period, ...chosen } = route();

@@ -5,8 +5,10 @@ import { h } from "./dom.js";
 import { meta, panel, postText, time } from "./parts.js";
 import { t } from "./words.js";
 
-export function postList(name, title, pages) {
-  const total = pages.total !== null && h("span", { class: "count" }, t("posts", pages.total));
+/** A claim names only some of its wordings, so the list can be shorter than its `support`. */
+export function postList(name, title, pages, support = 0) {
+  const count = Number(support) > pages.total ? t("someOf", pages.total, support) : t("posts", pages.total);
+  const total = pages.total !== null && h("span", { class: "count" }, count);
   return panel(name, title, total, pages.draw((posts) => posts.map(postRow), t("noPosts")));
 }
 
@@ -15,7 +17,7 @@ function postRow(stored) {
   const readable = stored.language !== "LANGUAGE_UNSPECIFIED";
   return h(
     "li",
-    { key: post.id, tabindex: -1 },
+    { key: post.id },
     meta(
       time(post.createTime),
       post.author && h("bdi", { class: "author" }, post.author),
