@@ -84,5 +84,7 @@ def from_rpc_error(error: grpc.RpcError) -> CrisiswireError:
     metadata: dict[str, str] = dict(error.trailing_metadata() or ())  # type: ignore[arg-type]
     reason = metadata.get(REASON_METADATA, "")
     if code in _BROKEN and not reason:
-        return unreachable(message.rpartition("last error: ")[2])
+        return unreachable(message.rpartition("last error: ")[2].removeprefix("UNKNOWN: "))
+    if code == grpc.StatusCode.DEADLINE_EXCEEDED and not reason:
+        message = "the server did not answer in time"
     return _TYPES.get(code, CrisiswireError)(message, reason, code)

@@ -13,6 +13,7 @@ import pytest
 from crisiswire import (
     AsyncClient,
     Client,
+    DeadlineExceededError,
     PermissionDeniedError,
     Post,
     Tls,
@@ -73,6 +74,12 @@ def test_keepalive_finds_a_frozen_server(connect, server, relay, stream, monkeyp
     client = connect([relay.address, server.address])
     report = client.ingest(stream, feed(lambda: setattr(relay, "frozen", True)))
     assert_stored_once_in_order(client, stream, report)
+
+
+def test_a_timeout_ends_a_call_to_a_frozen_server(connect, relay):
+    relay.frozen = True
+    with pytest.raises(DeadlineExceededError, match="did not answer in time"):
+        connect(relay.address, timeout=0.1).is_serving()
 
 
 def test_follow_marks_the_last_summary_stale_and_reconnects(connect, relay, stream):
