@@ -83,6 +83,14 @@ def test_search(query, found):
     assert np.flatnonzero(mask).tolist() == found
 
 
+@pytest.mark.timeout(20)
+@pytest.mark.parametrize("language", [ENGLISH, CHINESE], ids=["en", "zh"])
+@pytest.mark.parametrize("unit", ["#", "⧉", "⌖", "- ", "via @a ", "RT ", "h", ". "])
+def test_tidying_never_backtracks(language, unit):
+    """Thirty times the longest post: a rule that is quadratic would take hours."""
+    assert "洪水" in language.tidy(f"洪水{unit * (1_000_000 // len(unit))}x")
+
+
 def test_two_chinese_characters_count_as_a_word():
     assert [count_words(text) for text in ("12 dead, police say", "发生地震，3人受伤。", "")] == [4, 5, 0]
 

@@ -99,6 +99,8 @@ def _encoding_of(block: bytes) -> str:
         raise FileError(
             "is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252; name its encoding with --encoding"
         )
+    if not is_wide and any(match.encoding == "utf_8" for match in matches):
+        return "utf_8"
     encoding = min(matches, key=lambda match: match.chaos + _HANDICAPS.get(match.encoding, 0)).encoding
     if not encoding.startswith("utf") and _is_mostly_utf8(sample):
         raise FileError("is UTF-8 with damaged bytes; give --encoding utf-8 to read all rows but the damaged ones")

@@ -50,6 +50,12 @@ def test_the_first_accent_may_come_late(read, encoding, offset):
     assert read(content.encode(encoding), "a.txt")[-1].text == "’tis the café"
 
 
+@pytest.mark.parametrize("text", ["where is the ferry¿ nobody knows", "±§¶ ¤¤ ¿¡", "level 3½m°"])
+def test_valid_utf8_is_utf8_however_odd_it_looks(tmp_path, text):
+    (path := tmp_path / "posts.txt").write_bytes(text.encode())
+    assert [post.text for post in read_posts(path)] == [text]
+
+
 def test_damaged_utf8_is_not_taken_for_another_encoding(read):
     content = table([*ENGLISH, "bad @ byte", "Fine"]).encode().replace(b"@", b"\xe9")
     with pytest.raises(FileError, match="--encoding utf-8"):
