@@ -18,7 +18,9 @@ export class ApiError extends Error {
 }
 
 const asApiError = (error) =>
-  error instanceof ApiError ? error : new ApiError({ code: "UNAVAILABLE", reason: "NO_ANSWER", message: error.message });
+  error instanceof ApiError
+    ? error
+    : new ApiError({ code: "UNAVAILABLE", reason: "NO_ANSWER", message: error.message });
 
 async function post(method, request, signal) {
   const headers = { "Content-Type": "application/json" };
@@ -49,7 +51,7 @@ export async function* summaries(request, signal) {
     const response = await post("GetSummary", request, AbortSignal.any([signal, silence.signal]));
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
-    for (let chunk; !(chunk = await reader.read()).done; ) {
+    for (let chunk; !(chunk = await reader.read()).done;) {
       heard();
       const lines = (unfinished + chunk.value).split("\n");
       unfinished = lines.pop();

@@ -12,9 +12,15 @@ const DOWNLOAD_MS = 60_000;
 
 export async function exportBriefing() {
   const { query, limits } = state;
-  const options = Object.entries(FORMATS).map(([name, label]) => h("option", { value: `EXPORT_FORMAT_${name}` }, label));
+  const options = Object.entries(FORMATS).map(([name, label]) =>
+    h("option", { value: `EXPORT_FORMAT_${name}` }, label),
+  );
   const tick = (name) => h("label", { class: "tick" }, h("input", { type: "checkbox", name }), t(name));
-  const body = [h("label", null, t("format"), h("select", { name: "format" }, options)), tick("allNeeds"), tick("showPhones")];
+  const body = [
+    h("label", null, t("format"), h("select", { name: "format" }, options)),
+    tick("allNeeds"),
+    tick("showPhones"),
+  ];
   const answer = await ask({ title: t("exportTitle"), body, action: t("download") });
   if (!answer) return;
   const request = {

@@ -9,12 +9,18 @@ import { formatTime, number, t } from "./words.js";
 const KINDS = ["DEAD", "INJURED", "MISSING", "TRAPPED", "EVACUATED"].map((name) => `FIGURE_KIND_${name}`);
 
 export function figureTiles(figures) {
-  const tiles = KINDS.map((kind) => tile(kind, figures.filter((figure) => figure.kind === kind)));
+  const tiles = KINDS.map((kind) =>
+    tile(
+      kind,
+      figures.filter((figure) => figure.kind === kind),
+    ),
+  );
   return h("section", { class: "figures", "aria-label": t("figures"), tabindex: -1 }, tiles);
 }
 
 function tile(kind, [best, ...conflicts]) {
-  if (!best) return h("article", { key: kind, class: "tile unknown" }, h("h2", null, t(kind)), h("p", null, t("noFigure")));
+  if (!best)
+    return h("article", { key: kind, class: "tile unknown" }, h("h2", null, t(kind)), h("p", null, t("noFigure")));
   return h(
     "article",
     { key: kind, class: `tile ${kind}` },

@@ -8,7 +8,15 @@ import { announce, state } from "./state.js";
 import { formatTime, t } from "./words.js";
 
 const PERIODS = [...PERIOD_HOURS.keys(), "lastLook", "range"];
-const CATEGORIES = ["AFFECTED_PEOPLE", "INFRASTRUCTURE", "CAUTION_AND_ADVICE", "AID", "SYMPATHY", "OTHER_INFORMATION", "UNRELATED"];
+const CATEGORIES = [
+  "AFFECTED_PEOPLE",
+  "INFRASTRUCTURE",
+  "CAUTION_AND_ADVICE",
+  "AID",
+  "SYMPATHY",
+  "OTHER_INFORMATION",
+  "UNRELATED",
+];
 const LONGEST_QUERY = 250;
 
 export function filterForm() {
@@ -27,10 +35,20 @@ export function filterForm() {
   const open = state.filtersOpen || view === "search";
   return h(
     "form",
-    { id: "filters", class: open ? "filters open" : "filters", role: "search", hidden: view === "marks", onsubmit: apply },
+    {
+      id: "filters",
+      class: open ? "filters open" : "filters",
+      role: "search",
+      hidden: view === "marks",
+      onsubmit: apply,
+    },
     select("period", "allTime", PERIODS),
     period === "range" && [input("from", "datetime-local"), input("until", "datetime-local")],
-    select("category", "allCategories", CATEGORIES.map((name) => `CATEGORY_${name}`)),
+    select(
+      "category",
+      "allCategories",
+      CATEGORIES.map((name) => `CATEGORY_${name}`),
+    ),
     input("place", "search"),
     input("words", "search"),
     h("button", { class: "primary" }, t(view === "search" ? "search" : "apply")),

@@ -50,23 +50,32 @@ function streams() {
       h("bdi", null, name),
       h("small", null, number(name === state.summary?.stream ? state.summary.postCount : postCount)),
     );
-  return h("nav", { class: "streams", "aria-label": t("streams") }, h("h2", null, t("streams")), state.streams?.map(link));
+  return h(
+    "nav",
+    { class: "streams", "aria-label": t("streams") },
+    h("h2", null, t("streams")),
+    state.streams?.map(link),
+  );
 }
 
-const welcome = () =>
-  h("div", { class: "welcome" }, h("h1", null, t("noStreams")), h("p", null, t("howToStart")));
+const welcome = () => h("div", { class: "welcome" }, h("h1", null, t("noStreams")), h("p", null, t("howToStart")));
 
 function stream() {
   const { summary, filtersOpen } = state;
   const here = route();
-  const tab = (view) => h("a", { href: address({ ...here, view }), "aria-current": view === here.view && "page" }, t(view));
+  const tab = (view) =>
+    h("a", { href: address({ ...here, view }), "aria-current": view === here.view && "page" }, t(view));
   const facts = summary && [
     t("posts", summary.postCount),
     t("situational", summary.situationalCount),
     summary.unreadableCount > 0 && t("unreadable", summary.unreadableCount),
     t("timesIn", timeZone()),
   ];
-  const toggle = { class: "toggle", "aria-expanded": String(filtersOpen), hidden: ["search", "marks"].includes(here.view) };
+  const toggle = {
+    class: "toggle",
+    "aria-expanded": String(filtersOpen),
+    hidden: ["search", "marks"].includes(here.view),
+  };
   return [
     h(
       "header",

@@ -47,7 +47,14 @@ export class Pages {
     return [
       this.items && h("ol", { class: "rows" }, rows(this.items)),
       !this.error && !this.items?.length && h("p", { class: "empty" }, this.items ? whenEmpty : t("loading")),
-      this.error && h("p", { class: "problem" }, explain(this.error), " ", button(t("retry"), () => this.reload())),
+      this.error &&
+        h(
+          "p",
+          { class: "problem" },
+          explain(this.error),
+          " ",
+          button(t("retry"), () => this.reload()),
+        ),
       this.#next && button(t("more"), more, { class: "more" }),
     ];
   }

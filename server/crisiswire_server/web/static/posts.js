@@ -9,7 +9,12 @@ import { t } from "./words.js";
 export function postList(name, title, pages, support = 0) {
   const count = Number(support) > pages.total ? t("someOf", pages.total, support) : t("posts", pages.total);
   const total = pages.total !== null && h("span", { class: "count" }, count);
-  return panel(name, title, total, pages.draw((posts) => posts.map(postRow), t("noPosts")));
+  return panel(
+    name,
+    title,
+    total,
+    pages.draw((posts) => posts.map(postRow), t("noPosts")),
+  );
 }
 
 function postRow(stored) {

@@ -3,7 +3,11 @@
 import { call } from "./api.js";
 import { lastLook } from "./last-look.js";
 
-export const PERIOD_HOURS = new Map([["hour", 1], ["sixHours", 6], ["day", 24]]);
+export const PERIOD_HOURS = new Map([
+  ["hour", 1],
+  ["sixHours", 6],
+  ["day", 24],
+]);
 
 const instant = (time) => new Date(time).toJSON() ?? undefined;
 
