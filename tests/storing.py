@@ -1,0 +1,43 @@
+"""Records for tests of storage, made from plain strings. Every post is fictional."""
+
+import numpy as np
+
+from crisiswire_server.storage.records import ROW, Record
+from crisiswire_server.storage.store import StreamInfo
+
+
+def record_of(first_seq, texts):
+    """Post N has the id pN, and was written and arrived at time N. Even ones are situational."""
+    seqs = np.arange(first_seq, first_seq + len(texts))
+    ids, encoded = [f"p{seq}".encode() for seq in seqs], [text.encode() for text in texts]
+    rows = np.zeros(len(texts), ROW)
+    rows["id_key"], rows["time"], rows["arrival"], rows["situational"] = seqs + 1, seqs, seqs, seqs % 2 == 0
+    rows["id_bytes"], rows["text_bytes"] = list(map(len, ids)), list(map(len, encoded))
+    rows["language"], rows["live"] = 1, True
+    return Record(first_seq, "en\nzh", rows, b"".join(ids), b"".join(encoded))
+
+
+def append(log, texts):
+    log.append(record_of(log.totals.next_seq, texts))
+
+
+def new_stream(store, name, texts=(), **details):
+    """Its log, claimed."""
+    store.create(StreamInfo(name, **details))
+    log = claim(store, name)
+    if texts:
+        append(log, texts)
+    return log
+
+
+def claim(store, name):
+    return store.log(store.get(name)).claim()
+
+
+def texts_in(view):
+    return {post.seq: post.text for record in view.records() for post in record.posts(record.seqs.tolist())}
+
+
+def stored_texts(store, name):
+    with store.log(store.get(name)).view() as view:
+        return list(texts_in(view).values())
