@@ -31,7 +31,7 @@ class Owner:
         for task in self._load, self._keep_time:
             threading.Thread(target=task, daemon=True).start()
 
-    @ray.method(concurrency_group="pings")
+    @ray.method(concurrency_group="pings")  # type: ignore[untyped-decorator]
     def is_ready(self) -> bool:
         """This has a thread of its own, so slow calls do not make the owner look frozen."""
         return self._runner is not None

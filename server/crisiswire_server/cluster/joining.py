@@ -1,15 +1,17 @@
 """What every process of a cluster must have in common: the token, the database and the models."""
 
+import logging
 import os
 import secrets
 import socket
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import ray
 from ray._private.services import find_node_ids
-from ray._raylet import setproctitle
+from ray._raylet import setproctitle  # type: ignore[attr-defined]
 from xxhash import xxh3_64
 
 from crisiswire_server.addresses import Address
@@ -72,12 +74,25 @@ def wrong_token(head: Address) -> ValueError:
     return ValueError(f"the head at {head} refused the cluster token; copy the head's token file to this machine")
 
 
+def is_disowned(gcs: Any, node_id: str) -> bool:
+    """Whether the head says that the node is not one of its own, as a restarted head does of every old node.
+
+    A head that is silent is left to Ray, which ends every process after a minute of that.
+    """
+    try:
+        return not gcs.check_alive([ray.NodeID.from_hex(node_id)], timeout=5)[0]
+    except ray.exceptions.AuthenticationError:
+        return True
+    except ray.exceptions.RayError:
+        return False
+
+
 def attach(head: Address) -> None:
     """Join as a caller. Ray does that through a node on the same machine."""
     check_reachable(head)
     if not find_node_ids():
         raise ValueError("no node of the cluster runs on this machine; start `crisiswire cluster node` here first")
     try:
-        ray.init(str(head), namespace=NAMESPACE, log_to_driver=False, logging_level="error")
+        ray.init(str(head), namespace=NAMESPACE, log_to_driver=False, logging_level=logging.ERROR)
     except ray.exceptions.AuthenticationError:
         raise wrong_token(head) from None

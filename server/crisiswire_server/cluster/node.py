@@ -18,7 +18,7 @@ from ray.exceptions import AuthenticationError
 
 from crisiswire_server.addresses import Address
 from crisiswire_server.cluster.actor import CONFIG_VARIABLE
-from crisiswire_server.cluster.joining import check_labels, check_reachable, labels_of, wrong_token
+from crisiswire_server.cluster.joining import check_labels, check_reachable, is_disowned, labels_of, wrong_token
 from crisiswire_server.owner.host import HostConfig
 
 OBJECT_STORE_BYTES = 80 << 20
@@ -52,7 +52,7 @@ class NodeConfig:
     is_head: bool
 
 
-class QuietNode(Node):
+class QuietNode(Node):  # type: ignore[misc]
     def start_api_server(self, **_: Any) -> None:
         """Ray would start this even with the dashboard and usage reports off, and it probes cloud metadata services."""
 
@@ -66,6 +66,8 @@ class QuietNode(Node):
     def check(self) -> None:
         for name, _ in self.dead_processes():
             raise ValueError(f"Ray's {name} has stopped, so this node has too; its logs are in {self._logs_dir}")
+        if is_disowned(self.get_gcs_client(), self.node_id):
+            raise ValueError("the head has restarted, or has given this node up for dead; start the node again")
 
 
 @contextmanager
@@ -115,6 +117,8 @@ def _own_ip(host: str) -> str:
         raise ValueError(f"{host} is not an IPv4 address of this machine") from None
     if ip == "0.0.0.0":
         raise ValueError("other nodes cannot reach 0.0.0.0; give this machine's own address")
+    if ip != "127.0.0.1" and Address(ip, 0).is_loopback:
+        raise ValueError(f"Ray would listen on every interface for {ip}; the only loopback that it knows is 127.0.0.1")
     return ip
 
 

@@ -1,7 +1,9 @@
 """How a front end reaches the cluster's owners."""
 
 import asyncio
+import os
 import pickle
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,17 +12,19 @@ from typing import Concatenate
 
 import ray
 import structlog
+from ray._raylet import GcsClient  # type: ignore[attr-defined]
 from ray.exceptions import RayError
 
 from crisiswire_server.addresses import Address
 from crisiswire_server.api.owners import Arguments, Result, shard_of
-from crisiswire_server.cluster.joining import attach, check_labels, hide_command_line, labels_of, use_token
+from crisiswire_server.cluster.joining import attach, check_labels, hide_command_line, is_disowned, labels_of, use_token
 from crisiswire_server.cluster.shards import POLL_SECONDS, Shard, find_shards
 from crisiswire_server.errors import ServiceError, unavailable
 from crisiswire_server.owner.host import Host, HostConfig
 
 READY_SECONDS = 30
 """How long a new front end waits for every owner, before it serves the streams of those that are ready."""
+NODE_CHECK_SECONDS = 2
 
 logger = structlog.get_logger()
 
@@ -35,7 +39,9 @@ class RayOwners:
         use_token(token_file)
         hide_command_line("serve")
         await asyncio.to_thread(attach, head)
-        check_labels(labels, ray.get_runtime_context().get_node_labels())
+        context = ray.get_runtime_context()
+        check_labels(labels, context.get_node_labels())
+        threading.Thread(target=_exit_with_node, args=(context.gcs_address, context.get_node_id()), daemon=True).start()
         logger.info("waiting for the cluster's owners")
         while not (shards := find_shards()):
             await asyncio.sleep(POLL_SECONDS)
@@ -67,6 +73,15 @@ class RayOwners:
     async def close(self) -> None:
         """The owners go on."""
         ray.shutdown()
+
+
+def _exit_with_node(head: str, node_id: str) -> None:
+    """Otherwise a front end would outlive its cluster, and pass health checks while it refused every call."""
+    gcs = GcsClient(head)
+    while not is_disowned(gcs, node_id):
+        time.sleep(NODE_CHECK_SECONDS)
+    logger.error("this machine's node has left the cluster; start the node and this front end again")
+    os._exit(1)
 
 
 async def _wait_until_ready(shard: Shard, deadline: float) -> None:
