@@ -15,14 +15,16 @@ from crisiswire_engine.briefing.memo import per_source
 from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import PASSING_KINDS, FigureKind
-from crisiswire_engine.briefing.toll_grammar import DENIED
+from crisiswire_engine.briefing.toll_grammar import DENIED, OFFICIAL, TOTAL
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.posts import NO_TIME
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.text.tokens import tokenize
 
-SOURCES = 5
+SOURCES = 16
 CONFLICTS = 3
+BUSY = 500
+"""A stream is busy once its commonest word has been used this often."""
 
 
 @dataclass(frozen=True)
@@ -113,10 +115,18 @@ class FigureTracker(ByLanguage[Ledger]):
             if len(revised) == len(reports) and all(new is old for new, old in zip(revised, reports, strict=True)):
                 break
             reports = revised
+        if kind not in (FigureKind.DEAD, FigureKind.MISSING) and self._is_anecdote(best[values[0]]):
+            return contest, []
         history = tuple(FigureStep(s.value, s.qualifier, checked[id(s.wording)][0]) for s in contest.steps)
         return contest, [
             self._figure(kind, ranked, checked, history if value == values[0] else ()) for value, ranked in best.items()
         ]
+
+    def _is_anecdote(self, reports: list[Report]) -> bool:
+        """A busy stream repeats a real total. What one person alone counts there is one street or one rescue."""
+        vouched_for = any(report.verified or report.wording.tone & (OFFICIAL | TOTAL) for report in reports)
+        busy = any(ledger.words.counts[0].max() >= BUSY for ledger in self._parts.values())
+        return busy and not vouched_for and sum(report.wording.sightings.posts for report in reports) == 1
 
     def _reports(
         self, kind: FigureKind, events: dict[str, MainEvent], fits: Callable[[MainEvent, Subject], bool]

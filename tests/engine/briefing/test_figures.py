@@ -356,3 +356,17 @@ def test_a_higher_rumour_is_superseded_once_it_has_faded():
     stream.post(*[f"Witness {number} says Riverton lost 30 lives, 30 dead" for number in range(10)])
     assert stream.values() == [30]
     assert stream.superseded(rumour)
+
+
+@pytest.mark.parametrize(
+    ("chat", "text", "shown"),
+    [
+        (20, "Riverton flood: 2 injured", [2]),
+        (600, "Riverton flood: 2 injured", []),
+        (600, "Riverton flood: 2 injured, officials say", [2]),
+    ],
+)
+def test_one_persons_count_is_no_total_in_a_busy_stream(chat, text, shown):
+    stream = Stream(chat=chat)
+    stream.post(text)
+    assert [figure.value for figure in stream.report().figures] == shown
