@@ -25,6 +25,7 @@ from crisiswire_engine.text.phrases import word_starts
 
 # Kinds of token. Those up to NUMBER carry content, and those up to STOP_WORD are words.
 WORD, NUMBER, STOP_WORD, PUNCTUATION, MENTION = range(5)
+A_SENTENCE = 36
 
 NEWLINE, AT, APOSTROPHE, COMMA, FULL_STOP, UNDERSCORE = map(ord, "\n@',._")
 
@@ -85,12 +86,17 @@ class Tokens:
         return [self.folded[start:end] for start, end in bounds]
 
     def written_in(self, language: Language, *, mainly: bool) -> Mask:
-        """Which posts the language can read. A Han character says about as much as three letters."""
+        """Which posts the language can read: with `mainly`, those that are mostly in it or have a sentence of it.
+
+        A Han character says about as much as three letters.
+        """
         weights = np.zeros(self.letters.shape[1], np.int64)
         weights[[LATIN, HAN, KANA, OTHER_LETTER]] = 1, 3, 12, 1
         weighted = self.letters * weights
-        rivals = weighted if mainly else weighted[:, [KANA, OTHER_LETTER]]
-        readable: Mask = weighted[:, language.script] >= np.maximum(rivals.max(axis=1), 1)
+        rivals = np.maximum(weighted[:, KANA], weighted[:, OTHER_LETTER])
+        if mainly:
+            rivals = np.maximum(rivals, np.minimum(weighted.max(axis=1), A_SENTENCE))
+        readable: Mask = weighted[:, language.script] >= np.maximum(rivals, 1)
         return readable
 
 

@@ -79,6 +79,11 @@ def test_each_post_goes_by_its_script_and_the_unreadable_are_stored_and_counted(
     assert {item.language for item in summary.items} == {LANGUAGE_ENGLISH, LANGUAGE_CHINESE}
 
 
+def test_a_chinese_call_with_a_long_latin_tail_is_still_read_as_chinese(send, client, stream):
+    send([Post(text="求救！青岚县东街小区有两位老人被困，急需救援，电话13000000001 " + "sent from my phone " * 16)])
+    assert len(client.summary(stream).needs) == 1
+
+
 def test_a_contradicting_language_is_refused(send):
     send([Post(text=FACT)], language=LANGUAGE_ENGLISH)
     assert send([Post(text=FACT)])[0][0].outcome == KNOWN
