@@ -1,0 +1,1 @@
+"""`crisiswire benchmark`: real server processes, timed from outside. It needs Linux."""
