@@ -30,7 +30,7 @@ def objectives(solutions: Mask, tfidf: Reals, between: Reals) -> Reals:
 
 def pareto_ranks(scores: Reals) -> Ints:
     """0 for solutions that none dominates, 1 for those that only they dominate, and so on."""
-    dominates = (scores[:, None] >= scores).all(axis=2) & (scores[:, None] > scores).any(axis=2)
+    dominates = np.asarray((scores[:, None] >= scores).all(axis=2) & (scores[:, None] > scores).any(axis=2))
     ranks, left = np.zeros(len(scores), np.int64), np.ones(len(scores), np.bool_)
     while left.any():
         left &= dominates[left].any(axis=0)

@@ -33,7 +33,7 @@ class Points(NamedTuple):
         return Points._make(column[rows] for column in self)
 
     def join(self, later: "Points") -> "Points":
-        return Points._make(map(np.concatenate, zip(self, later, strict=True)))
+        return Points._make(np.concatenate([self[column], later[column]]) for column in range(len(self)))
 
 
 @kernel

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from crisiswire import CrisiswireError
+from crisiswire_server.cli.terminal import plain
 from crisiswire_server.errors import ServiceError
 
 # The name of each command, and the module of this package that defines it.
@@ -52,8 +53,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except (ValueError, OSError, ServiceError, CrisiswireError) as error:
-            line = "".join(character if character.isprintable() else " " for character in str(error))
-            raise click.ClickException(line) from error
+            raise click.ClickException(plain(str(error))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -19,7 +19,7 @@ from crisiswire_engine.languages import Language
 from crisiswire_engine.models import Models
 from crisiswire_engine.posts import StoredPost
 from crisiswire_engine.reading import read
-from crisiswire_server.cli.evaluate_tables import printable
+from crisiswire_server.cli.terminal import plain
 from crisiswire_server.files import BadRow, FilePost, ReadOptions, read_posts
 from crisiswire_server.owner.intake import Incoming, Sorted
 from crisiswire_server.owner.replay import CHUNK_POSTS, engine_input
@@ -96,14 +96,14 @@ class Recorder:
                     faults.append((record.line, record.reason))
                 elif isinstance(record, FilePost):
                     lines.append(record.line)
-                    yield Post(id=record.id, text=record.text, author=record.author, create_time=record.time)
+                    yield Post(id=record.id, text=record.text, author=record.author, create_time=record.time)  # type: ignore[arg-type]
 
         incoming = Incoming.of(list(messages()))
         sorted_ = Sorted.of(incoming, np.full(len(incoming), -1), 0)
         faults += [(lines[row], reason) for row, reason in sorted_.bad.items()]
         faults += [(lines[row], "an earlier post has its id") for row in sorted_.known]
         for line, reason in sorted(faults)[:NAMED_BAD_ROWS]:
-            click.echo(printable(f"{path}: line {line}: {reason}"), err=True)
+            click.echo(plain(f"{path}: line {line}: {reason}"), err=True)
         if faults:
-            click.echo(printable(f"{path}: left out {len(faults):,}, and kept {len(sorted_.new):,}"), err=True)
+            click.echo(plain(f"{path}: left out {len(faults):,}, and kept {len(sorted_.new):,}"), err=True)
         return incoming.take(sorted_.new)

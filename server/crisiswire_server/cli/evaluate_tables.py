@@ -10,18 +10,15 @@ import click
 
 from crisiswire_engine.evaluation.comparison import Case, Result, overall
 from crisiswire_engine.evaluation.rouge import MEASURES, Scores
+from crisiswire_server.cli.terminal import plain
 
 Cell = str | int | float | None
 STYLES = ("text", "markdown", "json")
 
 
-def printable(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def shown(text: str, style: str) -> str:
     """Users' text stays text, on a terminal and in Markdown."""
-    return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", printable(text)) if style == "markdown" else printable(text)
+    return re.sub(r"([\\`*_\[\]<>|&~#$])", r"\\\1", plain(text)) if style == "markdown" else plain(text)
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[Cell]], style: str) -> str:

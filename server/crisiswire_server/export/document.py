@@ -15,7 +15,7 @@ from crisiswire_server.export.wording import words_in
 Words = dict[str, str]
 
 # Line breaks, terminal controls, and the marks that reverse the text after them.
-_NOT_SHOWN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_NOT_SHOWN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]+")
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,7 @@ class Host:
         name, language = requests[0].stream, requests[0].language
         with self._residents.using(name, lambda: self._open(self._found_or_made(name, language))) as stream:
             if language and stream.info.language not in (0, language):
-                ours, theirs = Language.Name(stream.info.language), Language.Name(language)
+                ours, theirs = Language.Name(Language.ValueType(stream.info.language)), Language.Name(language)
                 message = f"stream {name!r} is {ours}, and the request says {theirs}; use another stream"
                 raise ServiceError(StatusCode.FAILED_PRECONDITION, "LANGUAGE_MISMATCH", message)
             return stream.ingest(requests)

@@ -102,7 +102,7 @@ class Sorted:
             return cls(list(range(len(keys))), {}, {})
         new: dict[int, int] = {}
         known: dict[int, int] = {}
-        rows = []
+        rows: list[int] = []
         for row, (key, seq) in enumerate(zip(keys, stored_at.tolist(), strict=True)):
             if row in bad:
                 continue

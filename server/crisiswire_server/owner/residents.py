@@ -51,7 +51,7 @@ class Residents:
     def seat(self, name: str) -> Iterator[Seat]:
         """Sole use of a stream's seat, whether or not the stream is in it."""
         with self._lock:
-            seat = self._seats[name] = self._seats.pop(name, None) or Seat()
+            seat = self._seats[name] = self._seats.pop(name) if name in self._seats else Seat()
             seat.users += 1
         try:
             with seat.lock:
