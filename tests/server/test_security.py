@@ -128,3 +128,13 @@ def test_securing_twice_replaces_nothing(secured):
     before = secured.authority.read_bytes()
     assert "--renew" in run("secure", "--data-dir", secured.folder).stderr
     assert secured.authority.read_bytes() == before
+
+
+@pytest.mark.parametrize(("others", "mode"), [([], 0o700), (["notes.txt"], 0o755)])
+def test_an_existing_folder_is_closed_unless_it_holds_other_things(tmp_path, others, mode):
+    tmp_path.chmod(0o755)
+    for name in others:
+        (tmp_path / name).touch()
+    with in_process(tmp_path):
+        modes = [stat.S_IMODE((tmp_path / name).stat().st_mode) for name in (".", "catalog.db", "streams")]
+    assert modes == [mode, 0o600, 0o700]

@@ -14,6 +14,7 @@ from crisiswire_server.errors import ServiceError, newer_format, storage_full, u
 from crisiswire_server.storage.backend import CATALOG_SCHEMA, FORMAT_VERSION, LOG_SCHEMA, Database, Session
 
 CATALOG = "catalog.db"
+OWN_NAMES = {CATALOG, "streams", "security", "server.lock", "lost+found"}
 BUSY_SECONDS = 30
 NEARLY_FULL = 1 << 20
 
@@ -117,7 +118,9 @@ class SqliteBackend:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         backend.catalog.prepare(CATALOG_SCHEMA, journal="DELETE")
         if create:
-            folder.chmod(0o700)
+            # A folder that others use too, such as /tmp, keeps its mode. What is written in it is private anyway.
+            if folder.stat().st_uid == os.geteuid() and {path.name for path in folder.iterdir()} <= OWN_NAMES:
+                folder.chmod(0o700)
             backend._streams.mkdir(mode=0o700, exist_ok=True)
         return backend
 
