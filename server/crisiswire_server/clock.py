@@ -5,7 +5,7 @@ import time
 from google.protobuf.timestamp_pb2 import Timestamp
 
 SECOND = 1_000_000
-VALID_SECONDS = range(-62_135_596_800, 253_402_300_800)
+FIRST_SECOND, LAST_SECOND = -62_135_596_800, 253_402_300_799
 """The years 1 to 9999, as protobuf defines a Timestamp."""
 
 
@@ -20,4 +20,5 @@ def to_timestamp(microseconds: int) -> Timestamp:
 def from_timestamp(timestamp: Timestamp) -> int | None:
     """None for one that protobuf does not allow."""
     seconds, nanos = timestamp.seconds, timestamp.nanos
-    return seconds * SECOND + nanos // 1000 if seconds in VALID_SECONDS and 0 <= nanos < 1_000_000_000 else None
+    valid = FIRST_SECOND <= seconds <= LAST_SECOND and 0 <= nanos < 1_000_000_000
+    return seconds * SECOND + nanos // 1000 if valid else None

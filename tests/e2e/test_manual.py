@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+
 from serving import CRISISWIRE
 
 ROOT = Path(__file__).parents[2]

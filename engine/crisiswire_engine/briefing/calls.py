@@ -11,6 +11,7 @@ from crisiswire_engine.briefing.cues import Lexicon, Plain, bits
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
 from crisiswire_engine.labels import Category
+from crisiswire_engine.languages import LANGUAGES
 from crisiswire_engine.posts import Batch
 
 REACH = 8
@@ -85,7 +86,7 @@ class FoundCall(NamedTuple):
 
 @cache
 def call_lexicon(language: str) -> Lexicon:
-    return Lexicon(VOCABULARIES[language].calls, _TRIGGERS)
+    return Lexicon(VOCABULARIES[language].calls, _TRIGGERS, LANGUAGES[language])
 
 
 def find_calls(batch: Batch) -> Iterator[FoundCall]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.kernel import Bytes, Codes, Ints, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
+from crisiswire_engine.languages import Language
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
-from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens
+from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens, tokenize
 
 CHARACTERS = 2 * PLANE
 STRIDE = 1877
@@ -58,7 +59,7 @@ class Scan(NamedTuple):
 class Lexicon:
     """Phrases and their cues, as a trie over characters. The longest phrase wins."""
 
-    def __init__(self, lists: Mapping[int, str], triggers: Iterable[int]) -> None:
+    def __init__(self, lists: Mapping[int, str], triggers: Iterable[int], language: Language) -> None:
         entries = {phrase: cue for cue, listed in lists.items() for phrase in phrases(listed)}
         alphabet = {letter: index for index, letter in enumerate(sorted(set("".join(entries))), 1)}
         prefixes = dict.fromkeys(phrase[:size] for phrase in entries for size in range(len(phrase) + 1))
@@ -70,44 +71,25 @@ class Lexicon:
             self._steps[nodes[prefix[:-1]], alphabet[prefix[-1]]] = nodes[prefix]
         self._endings = np.array([entries.get(prefix, 0) for prefix in nodes], np.uint8)
         self._openings = np.zeros(PLANE, np.uint8)
-        self._has_han = any(sort_table()[ord(letter) % PLANE] == HAN for letter in alphabet)
+        self._has_han = language.script == HAN
         wanted = set(triggers)
-        for phrase, cue in entries.items():
-            if cue in wanted:
-                self._open_with(phrase)
+        self._open_with([phrase for phrase, cue in entries.items() if cue in wanted], language)
         self._triggers = bits(*wanted)
 
-    def _open_with(self, phrase: str) -> None:
-        """Note the phrase's first one, two or four characters, for the quick look that most posts fail."""
-        size = max(size for size in ((1, 2) if self._has_han else (1, 2, 4)) if size <= len(phrase))
-        self._openings[_opening(np.array([ord(letter) for letter in phrase], np.uint32), 0, size)] |= size
+    def _open_with(self, triggers: list[str], language: Language) -> None:
+        """Note each phrase's first word, or its first Han characters, for the quick look that most posts fail."""
+        if not self._has_han:
+            tokens = tokenize(triggers, language)
+            self._openings[tokens.hashes[tokens.spans[:, 0]] % PLANE] = 1
+            return
+        for phrase in triggers:
+            opening = ord(phrase[0]) if len(phrase) == 1 else ord(phrase[0]) * STRIDE + ord(phrase[1])
+            self._openings[opening % PLANE] |= min(len(phrase), 2)
 
     def scan(self, tokens: Tokens) -> Scan:
-        text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.kinds
+        text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.hashes, tokens.kinds
         trie = self._letters, self._steps, self._endings
         return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._has_han, self._triggers))
-
-
-@kernel
-def _opening(codes: Codes, start: int, size: int) -> int:
-    value = 0
-    for position in range(start, min(start + size, len(codes))):
-        value = value * STRIDE + int(codes[position])
-    return value & (PLANE - 1)
-
-
-@kernel
-def _may_trigger(codes: Codes, starts: Ints, ends: Ints, first: int, last: int, openings: Bytes, han: bool) -> bool:
-    found = 0
-    if han and last > first:
-        for start in range(starts[first], ends[last - 1]):
-            found |= openings[codes[start] & (PLANE - 1)] & 1
-            found |= openings[(codes[start] * STRIDE + codes[start + 1]) & (PLANE - 1)] & 2
-    else:
-        for token in range(first, last):
-            for size in (1, 2, 4):
-                found |= openings[_opening(codes, starts[token], size)] & size
-    return found != 0
 
 
 @kernel
@@ -116,6 +98,7 @@ def _scan(
     spans: Ints,
     starts: Ints,
     ends: Ints,
+    hashes: Hashes,
     kinds: Bytes,
     sorts: Bytes,
     letters: NDArray[np.uint16],
@@ -136,7 +119,15 @@ def _scan(
     kept = count = 0
     for post in range(len(spans)):
         first, last = spans[post, 0], spans[post, 1]
-        if not _may_trigger(codes, starts, ends, first, last, openings, has_han):
+        found = 0
+        if has_han and last > first:
+            for start in range(starts[first], ends[last - 1]):
+                found |= openings[codes[start] & (PLANE - 1)] & 1
+                found |= openings[(codes[start] * STRIDE + codes[start + 1]) & (PLANE - 1)] & 2
+        else:
+            for token in range(first, last):
+                found |= openings[hashes[token] % np.uint64(PLANE)]
+        if not found:
             continue
         begin, position = count, 0
         for token in range(first, last):

@@ -22,6 +22,7 @@ from crisiswire_engine.briefing.toll_grammar import (
 )
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES
 from crisiswire_engine.kernel import Bytes, Ints, kernel
+from crisiswire_engine.languages import LANGUAGES
 from crisiswire_engine.posts import NO_TIME
 from crisiswire_engine.text.tokens import Tokens
 
@@ -64,7 +65,9 @@ _NOTHING = _Sentence((), 0, False)
 class MentionReader:
     def __init__(self, language: str) -> None:
         self._vocabulary = vocabulary = VOCABULARIES[language]
-        self._lexicon = Lexicon({**vocabulary.tolls, Toll.HAZARD: " ".join(vocabulary.hazards)}, KINDS)
+        self._lexicon = Lexicon(
+            {**vocabulary.tolls, Toll.HAZARD: " ".join(vocabulary.hazards)}, KINDS, LANGUAGES[language]
+        )
         self._remembered: dict[int, _Sentence] = {}
         words = phrases(" ".join(vocabulary.tolls.get(cue, "") for cue in KINDS))
         self._stems = [word for word in words if not any(other in word for other in words if other != word)]
