@@ -46,7 +46,7 @@ class Node:
         return self._log.read_text()
 
     def wait_for(self, event):
-        wait_until(lambda: event in self.log or self.process.poll() is not None)
+        wait_until(lambda: event in self.log or self.process.poll() is not None, seconds=240)
         assert event in self.log, self.log
 
     def processes(self):

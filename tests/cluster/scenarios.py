@@ -6,6 +6,7 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from urllib.request import Request, urlopen
@@ -24,6 +25,7 @@ from postgres import PASSWORD, Postgres
 from serving import in_process
 
 RESUME_SECONDS = 30
+ENGLISH_MODEL = files("crisiswire_engine.classify") / "models" / "en.npz"
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +113,7 @@ def test_a_process_that_does_not_belong_is_refused(cluster, postgres, tmp_path):
     same, other = ["--database-url", cluster.url], ["--database-url", postgres.new_database()]
     commands = {
         "refused the cluster token": ["cluster", "node", *same, "--cluster-token-file", tmp_path / "token"],
-        "other models": ["cluster", "node", *same, "--spacy-model", "another"],
+        "other models": ["cluster", "node", *same, "--model", ENGLISH_MODEL],
         "every interface": ["cluster", "node", *same, "--node-host", "127.0.0.2"],
         "another database": ["serve", "--cluster", HEAD, *other],
     }
@@ -204,7 +206,8 @@ def test_the_whole_cluster_comes_back_from_postgresql_alone(cluster, postgres, s
     assert cluster.head.process.wait(60) == 0
     wait_until(lambda: all(map(has_ended, processes)))
     postgres.restart()
-    # Nothing lasting depends on the number of shards.
+    # Nothing lasting depends on the number of shards, or on where the model is loaded from.
+    cluster.env["CRISISWIRE_MODEL"] = str(ENGLISH_MODEL)
     old_front_ends, cluster.shards = cluster.front_ends, 1
     cluster.start()
     assert [front_end.process.wait(90) for front_end in old_front_ends] == [1, 1]

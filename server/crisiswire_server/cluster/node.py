@@ -1,10 +1,12 @@
 """Ray's processes on one machine. This uses Ray's private `Node`, which is why Ray's version is pinned."""
 
+import multiprocessing
 import os
 import shutil
 import socket
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +21,7 @@ from ray.exceptions import AuthenticationError
 from crisiswire_server.addresses import Address
 from crisiswire_server.cluster.actor import CONFIG_VARIABLE
 from crisiswire_server.cluster.joining import check_labels, check_reachable, is_disowned, labels_of, wrong_token
-from crisiswire_server.owner.host import HostConfig
+from crisiswire_server.owner.host import Host, HostConfig
 
 OBJECT_STORE_BYTES = 80 << 20
 """About the least that Ray allows. Calls do not use it."""
@@ -78,6 +80,8 @@ def running_node(config: NodeConfig) -> Iterator[QuietNode]:
         _check_free(Address(ip, config.head.port))
     else:
         check_reachable(config.head)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
+        apart.submit(_rehearse, config.host).result()
     # Owners inherit this, so the database's URL is never sent through Ray.
     os.environ[CONFIG_VARIABLE] = msgspec.json.encode(config.host, enc_hook=str).decode()
     # Ray opens its folders to every user, so they go inside one that is closed.
@@ -99,14 +103,20 @@ def running_node(config: NodeConfig) -> Iterator[QuietNode]:
     )
     try:
         node = QuietNode(parameters, head=config.is_head, shutdown_at_exit=False)
-    except AuthenticationError:
-        raise wrong_token(config.head) from None
+    except (AuthenticationError, ValueError) as refusal:
+        shutil.rmtree(folder)
+        raise (wrong_token(config.head) if isinstance(refusal, AuthenticationError) else refusal) from None
     logger.info("node started", node=node.node_id, head=node.gcs_address, logs=node.get_logs_dir_path())
     try:
         yield node
     finally:
         node.kill_all_processes(check_alive=False, allow_graceful=True, wait=True)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def _rehearse(config: HostConfig) -> None:
+    """A model that cannot be loaded shows now, and kernels are compiled now, rather than during a failover."""
+    Host.from_config(config).close()
 
 
 def _own_ip(host: str) -> str:
