@@ -11,17 +11,24 @@ MAX_TOKENS = 192
 """The rest of a longer post is not read."""
 
 # A number is known only by its length, which tells a toll from a year or a telephone number.
-LONGEST_NUMBER = 8
-PADDING, UNKNOWN_WORD, UNKNOWN_SYMBOL, ANY_MENTION, FIRST_NUMBER = range(5)
+LONGEST_NUMBER = 9
+PADDING, UNKNOWN_WORD, UNKNOWN_SYMBOL, FIRST_NUMBER = range(4)
 FIRST_WORD = FIRST_NUMBER + LONGEST_NUMBER
 
 FIRST_HAN = HAN_BLOCKS[0].start
 SHORTEST_PREFIX, LONGEST_PREFIX = 4, 9
+QUESTION, EXCLAMATION = map(ord, "?!")
 
 
 def read_rows(tokens: Tokens, vocabulary: Hashes) -> tuple[Ints, Ints]:
     """The rows of all the posts, and bounds such that post `i` has `rows[bounds[i]:bounds[i + 1]]`."""
     return _read_rows(tokens.spans, tokens.hashes, tokens.kinds, tokens.starts, tokens.ends, tokens.codes, vocabulary)
+
+
+@kernel
+def _is_style(code: np.uint32) -> bool:
+    """Plain punctuation, like a mention, tells more about the platform and the collector than about the post."""
+    return bool(code != QUESTION and code != EXCLAMATION and (code < 0x80 or 0x2010 <= code <= 0x2027))
 
 
 @kernel
@@ -39,22 +46,22 @@ def _word_row(codes: Codes, start: int, end: int, vocabulary: Hashes) -> int:
 def _read_rows(
     spans: Ints, hashes: Hashes, kinds: Bytes, starts: Ints, ends: Ints, codes: Codes, vocabulary: Hashes
 ) -> tuple[Ints, Ints]:
-    bounds = np.zeros(len(spans) + 1, np.int64)
+    room = count = 0
     for post in range(len(spans)):
-        bounds[post + 1] = bounds[post] + min(spans[post, 1] - spans[post, 0], MAX_TOKENS)
-    rows = np.empty(bounds[-1], np.int64)
+        room += min(spans[post, 1] - spans[post, 0], MAX_TOKENS)
+    bounds, rows = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int64)
     for post in range(len(spans)):
-        for position in range(bounds[post], bounds[post + 1]):
-            token = spans[post, 0] + position - bounds[post]
+        for token in range(spans[post, 0], min(spans[post, 1], spans[post, 0] + MAX_TOKENS)):
+            kind, start, end = kinds[token], starts[token], ends[token]
+            if kind == MENTION or (kind == PUNCTUATION and _is_style(codes[start])):
+                continue
             word = find(vocabulary, hashes[token])
-            if kinds[token] == NUMBER:
-                rows[position] = FIRST_NUMBER + min(ends[token] - starts[token], LONGEST_NUMBER) - 1
-            elif kinds[token] == MENTION:
-                rows[position] = ANY_MENTION
+            if kind == NUMBER:
+                rows[count] = FIRST_NUMBER + min(end - start, LONGEST_NUMBER) - 1
             elif word != ABSENT:
-                rows[position] = FIRST_WORD + word
-            elif kinds[token] == PUNCTUATION:
-                rows[position] = UNKNOWN_SYMBOL
+                rows[count] = FIRST_WORD + word
             else:
-                rows[position] = _word_row(codes, starts[token], ends[token], vocabulary)
-    return rows, bounds
+                rows[count] = UNKNOWN_SYMBOL if kind == PUNCTUATION else _word_row(codes, start, end, vocabulary)
+            count += 1
+        bounds[post + 1] = count
+    return rows[:count], bounds

@@ -71,7 +71,8 @@ class Weights:
             "output_bias": (np.float32, (OUTPUTS,)),
         }
         for name, array in self.arrays().items():
-            if (array.dtype, array.shape) != expected[name] or not array.size:
+            kind, shape = expected[name]
+            if array.dtype != kind or array.shape != shape or not array.size:
                 raise ValueError(f"its array '{name}' has the wrong type or shape")
             if array.dtype == np.float32 and not np.isfinite(array).all():
                 raise ValueError(f"its array '{name}' holds values that are not finite")
