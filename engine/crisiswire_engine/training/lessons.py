@@ -16,7 +16,7 @@ from crisiswire_engine.training.voting import vote
 
 LABEL_SHARE = 0.4
 """Of a target, where the teacher has an answer too."""
-MIXED_SHARE = 0.15
+MIXED_SHARE = 0.3
 CLEAR = 0.75
 LONGEST_SENTIMENT = 24
 

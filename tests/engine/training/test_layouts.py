@@ -66,7 +66,8 @@ def test_fictional_posts_cover_every_category_and_are_never_scored(language):
 
 @pytest.mark.parametrize("language", [ENGLISH, CHINESE])
 def test_the_shipped_recipe_keeps_a_models_labels_apart_from_peoples(language):
-    known_id = (MODEL_LABELLED / f"{language.code}_by_id.tsv").read_text().splitlines()[2].split()[0]
+    rows = [line.split("\t") for line in (MODEL_LABELLED / f"{language.code}_by_id.tsv").read_text().splitlines()[2:]]
+    known_id = max(rows, key=len)[0]
 
     def read(name):
         return [Example(name, name, False, Category.AID, id=known_id, time="2020-01-01")]
