@@ -96,7 +96,7 @@ def undo(client: Client, stream: str, mark_id: int) -> None:
 @format_option
 @client_options()
 def delete_posts(client: Client, stream: str, post_ids: tuple[str, ...], author: str, yes: bool, style: str) -> None:
-    """Erase posts from STREAM for good: from summaries, figures, search and the disk."""
+    """Erase posts from STREAM for good: from summaries, figures, search and the store."""
     if not post_ids and not author:
         raise click.UsageError("give POST_IDS or --author")
     if not yes:

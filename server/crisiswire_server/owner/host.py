@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grpc import StatusCode
@@ -32,8 +32,8 @@ EXPIRED_RECORDS = 64
 
 @dataclass(frozen=True)
 class HostConfig:
-    location: Path | str
-    """A data folder, or a PostgreSQL connection URL."""
+    location: Path | str = field(repr=False)
+    """A data folder, or a PostgreSQL connection URL, which may hold a password."""
     classifier_files: tuple[Path, ...] = ()
     sentence_encoder: str = ""
     spacy_model: str = ""
