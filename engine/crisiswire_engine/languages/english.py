@@ -31,6 +31,9 @@ ENGLISH = Language(
     negation=re.compile(
         r"\b(?:no|not|never|none|nobody|cannot|false|fake|hoax|untrue|den(?:y|ies|ied)|rumou?rs?|debunk\w*)\b|n't\b"
     ),
-    cut_off=re.compile(r"(?:[\w,;-] ?(?:…|\.\.\.)|\w \.|[a-z]\.\.)\s*(?:(?:https?:|#)\S*\s*){0,4}$"),
-    sentence_end=re.compile(r"(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|Mt|No|no|Ft|vs))(?<![ap]\.m)[.!?]+(?=\s)"),
+    cut_off=re.compile(
+        r"[….](?:(?<=[\w,;-]…)|(?<=[\w,;-] …)|(?<=[\w,;-]\.\.\.)|(?<=[\w,;-] \.\.\.)|(?<=\w \.)|(?<=[a-z]\.\.))"
+        r"\s*(?:(?:https?:|#)\S*\s*){0,4}$"
+    ),
+    sentence_end=re.compile(r"(?<![.!?])(?<!\b[A-Z])(?<!\b(?:Mr|Dr|St|Mt|No|no|Ft|vs))(?<![ap]\.m)[.!?]++(?=\s)"),
 )

@@ -91,3 +91,9 @@ def test_trimming_loses_no_figure_denial_or_question(text):
 def test_a_long_repetitive_post_is_left_whole(unit):
     text = (unit * (32_000 // len(unit))).strip()
     assert trimmed(text) == text
+
+
+@pytest.mark.parametrize("language", [ENGLISH, CHINESE])
+def test_a_long_run_of_stops_is_read_once(language):
+    """Trying again from each of them would take hours, which the suite's time limit catches."""
+    assert len(language.sentence_end.findall("!?" * 2_000_000 + "x")) == (language is CHINESE)
