@@ -1,7 +1,7 @@
 """Whether two posts state the same thing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,16 +23,6 @@ class Claim:
     order: bytes = b""
     """What `wording` unpacks."""
     cut_off: bool = False
-
-    @classmethod
-    def of(cls, tokens: Tokens, post: int, language: Language) -> "Claim":
-        span = tokens.span(post)
-        hashes, kinds = tokens.hashes[span], tokens.kinds[span]
-        words, numbers = (frozenset(hashes[kinds == kind].tolist()) for kind in (WORD, NUMBER))
-        text, order = tokens.folded_text(post), hashes[kinds <= STOP_WORD].astype("<u8", copy=False).tobytes()
-        negations = [found.span() for found in language.negation.finditer(text)]
-        negated_terms = _negated_terms(tokens, post, negations) if negations else frozenset()
-        return cls(words, numbers, bool(negations), negated_terms, order, text.rstrip().endswith(("…", "..")))
 
     def wording(self) -> list[int]:
         """Every word in order, stop words included."""
@@ -60,6 +50,23 @@ class Claim:
             for position, claim in enumerate(claims)
             if claim.numbers >= numbers and len(claim.words & words) >= needed and claim.negated == self.negated
         ]
+
+
+def claims_of(tokens: Tokens, language: Language) -> Iterator[Claim]:
+    """One for each post."""
+    words, numbers = (tokens.by_post(tokens.hashes, tokens.kinds == kind) for kind in (WORD, NUMBER))
+    orders = tokens.by_post(tokens.hashes.astype("<u8", copy=False), tokens.kinds <= STOP_WORD)
+    for post, (start, end) in enumerate(tokens.lines.tolist()):
+        text = tokens.folded[start:end]
+        negations = [found.span() for found in language.negation.finditer(text)]
+        yield Claim(
+            frozenset(words[post].tolist()),
+            frozenset(numbers[post].tolist()),
+            bool(negations),
+            _negated_terms(tokens, post, negations) if negations else frozenset(),
+            orders[post].tobytes(),
+            text.rstrip().endswith(("…", "..")),
+        )
 
 
 def _negated_terms(tokens: Tokens, post: int, negations: list[tuple[int, int]]) -> frozenset[int]:

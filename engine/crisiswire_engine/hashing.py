@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from crisiswire_engine.kernel import Codes, Hashes, Ints, kernel
+from crisiswire_engine.kernel import Codes, Hashes, Ints, indices, kernel
 
 SEED = np.uint64(0xCBF29CE484222325)
 ABSENT = -1
@@ -20,7 +20,7 @@ def combine(left: np.uint64, right: np.uint64) -> np.uint64:
 @kernel
 def hash_codes(codes: Codes, start: int, end: int) -> np.uint64:
     value = SEED
-    for position in range(start, end):
+    for position in indices(start, end):
         value = (value ^ np.uint64(codes[position])) * np.uint64(0x100000001B3)
     return combine(SEED, value)
 
@@ -35,10 +35,15 @@ def hash_words(words: Iterable[str]) -> Hashes:
 
 
 @kernel
+def home_of(table: Hashes, key: np.uint64) -> int:
+    """The row where a search for `key` starts."""
+    return int(np.int64(key >> np.uint64(16))) & (len(table) - 1)
+
+
+@kernel
 def slot_of(table: Hashes, key: np.uint64) -> int:
     """The row that holds `key`, or else the empty row where it belongs."""
-    mask = len(table) - 1
-    slot = int(np.int64(key >> np.uint64(16))) & mask
+    mask, slot = len(table) - 1, home_of(table, key)
     while table[slot, 0] != 0 and table[slot, 0] != key:
         slot = (slot + 1) & mask
     return slot

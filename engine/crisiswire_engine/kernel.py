@@ -22,5 +22,12 @@ def kernel(function: Function) -> Function:
 
     Kernels take one post at a time, unlike a matrix product, so no result depends on the size of a batch.
     """
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
+    fastmath = {"reassoc", "contract", "nsz"}
+    compile_ = numba.njit(cache=True, nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)
     return cast(Function, compile_(function))
+
+
+@kernel
+def indices(first: int, last: int) -> range:
+    """A range for an inner loop. It is unsigned, which spares numba its test for a negative index at each step."""
+    return range(np.uint64(first), np.uint64(last))

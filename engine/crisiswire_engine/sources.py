@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from crisiswire_engine.claims import Claim
+from crisiswire_engine.claims import Claim, claims_of
 from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.languages import LANGUAGES, Language
 from crisiswire_engine.posts import StoredPost
@@ -47,19 +47,19 @@ def read_sources(posts: Iterable[StoredPost]) -> list[Source]:
 
 def _read(posts: list[StoredPost], language: Language) -> Iterable[Source]:
     tokens = tokenize([post.text for post in posts], language)
-    positions = tokens.positions()
-    for index, (post, features) in enumerate(zip(posts, features_of(tokens), strict=True)):
-        span = tokens.span(index)
-        content = tokens.kinds[span] <= NUMBER
+    content, lines, features = tokens.kinds <= NUMBER, tokens.lines.tolist(), features_of(tokens)
+    terms, positions = tokens.by_post(tokens.hashes, content), tokens.by_post(tokens.positions(), content)
+    for index, (post, claim) in enumerate(zip(posts, claims_of(tokens, language), strict=True)):
+        start, end = lines[index]
         yield Source(
             post,
             language,
-            tokens.cleaned_text(index),
-            tokens.folded_text(index),
-            tokens.hashes[span][content],
-            positions[span][content] - tokens.lines[index, 0],
-            features,
-            Claim.of(tokens, index, language),
+            tokens.cleaned[start:end],
+            tokens.folded[start:end],
+            terms[index].copy(),
+            positions[index] - start,
+            features[index],
+            claim,
             language.cut_off.search(post.text, max(len(post.text) - 120, 0)) is not None,
         )
 

@@ -1,5 +1,7 @@
 """How many posts use each word and each pair of adjacent words, in a fixed amount of memory."""
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,11 @@ HALF_LIFE = 16_384
 """Counts are halved after this many counted posts, which keeps collisions rare and follows the event as it moves."""
 MOST_TOKENS = 256
 """Only a post's first tokens are counted, which bounds the work and the weight of a very long one."""
+
+SEEN = 1024
+"""The size of the table that keeps a post from counting a feature twice."""
+
+Counts = NDArray[np.uint16]
 
 
 @kernel
@@ -34,8 +41,8 @@ def _write_features(hashes: Hashes, kinds: Bytes, first: int, last: int, seen: I
             else:
                 continue
             stamp = first * SLOTS + slot + 1
-            if seen[slot % len(seen)] != stamp:
-                seen[slot % len(seen)] = stamp
+            if seen[slot & (SEEN - 1)] != stamp:
+                seen[slot & (SEEN - 1)] = stamp
                 features[count] = slot
                 count += 1
         previous = token
@@ -45,7 +52,7 @@ def _write_features(hashes: Hashes, kinds: Bytes, first: int, last: int, seen: I
 @kernel
 def _all_features(hashes: Hashes, kinds: Bytes, spans: Ints) -> tuple[Ints, Ints]:
     features, ends = np.empty(2 * len(hashes), np.int64), np.zeros(len(spans) + 1, np.int64)
-    seen = np.zeros(1024, np.int64)
+    seen = np.zeros(SEEN, np.int64)
     for post in range(len(spans)):
         written = _write_features(hashes, kinds, spans[post, 0], spans[post, 1], seen, features[ends[post] :])
         ends[post + 1] = ends[post] + written
@@ -55,33 +62,46 @@ def _all_features(hashes: Hashes, kinds: Bytes, spans: Ints) -> tuple[Ints, Ints
 def features_of(tokens: Tokens) -> list[Ints]:
     """For each post, the slots of its content words and of all its word pairs."""
     features, ends = _all_features(tokens.hashes, tokens.kinds, tokens.spans)
-    return [features[ends[post] : ends[post + 1]].copy() for post in range(len(tokens))]
+    return [features[start:end].copy() for start, end in pairwise(ends.tolist())]
 
 
 @kernel
-def _count(
-    counts: NDArray[np.uint16], totals: Ints, hashes: Hashes, kinds: Bytes, spans: Ints, counted: Mask, step: int
+def _tally(counts: Counts, totals: Ints, features: Ints, step: int) -> None:
+    """Count one post in or out."""
+    for slot in features:
+        counts[slot] = max(int(np.int64(counts[slot])) + step, 0)
+    totals[0] = max(totals[0] + step, 0)
+    totals[1] += 1
+    if totals[1] == HALF_LIFE:
+        totals[0], totals[1] = totals[0] // 2, 0
+        for slot in range(SLOTS):
+            counts[slot] >>= 1
+
+
+@kernel
+def _count(counts: Counts, totals: Ints, hashes: Hashes, kinds: Bytes, spans: Ints, step: int) -> None:
+    seen, features = np.zeros(SEEN, np.int64), np.empty(2 * MOST_TOKENS, np.int64)
+    for post in range(len(spans)):
+        written = _write_features(hashes, kinds, spans[post, 0], spans[post, 1], seen, features)
+        _tally(counts, totals, features[:written], step)
+
+
+@kernel
+def _count_and_measure(
+    counts: Counts, totals: Ints, hashes: Hashes, kinds: Bytes, spans: Ints
 ) -> tuple[Floats, Floats]:
     idf, echo = np.zeros(len(hashes), np.float32), np.zeros(len(spans), np.float32)
-    seen, features = np.zeros(1024, np.int64), np.empty(2 * MOST_TOKENS, np.int64)
+    seen, features = np.zeros(SEEN, np.int64), np.empty(2 * MOST_TOKENS, np.int64)
     for post in range(len(spans)):
         first, last = spans[post, 0], spans[post, 1]
-        for index in range(_write_features(hashes, kinds, first, last, seen, features)):
-            slot = features[index]
-            echo[post] += np.sqrt(np.float32(counts[slot]))
-            if counted[post]:
-                counts[slot] = max(int(np.int64(counts[slot])) + step, 0)
-        if counted[post]:
-            totals[0] = max(totals[0] + step, 0)
-            totals[1] += 1
+        written = _write_features(hashes, kinds, first, last, seen, features)
+        for index in range(written):
+            echo[post] += np.sqrt(np.float32(counts[features[index]]))
+        _tally(counts, totals, features[:written], 1)
         for token in range(first, min(last, first + MOST_TOKENS)):
             if kinds[token] <= NUMBER:
                 users = max(np.float32(counts[term_slot(hashes[token])]), np.float32(1))
                 idf[token] = np.log(max(np.float32(totals[0] + 1) / users, np.float32(1)))
-        if totals[1] == HALF_LIFE:
-            totals[0], totals[1] = totals[0] // 2, 0
-            for slot in range(SLOTS):
-                counts[slot] >>= 1
     return idf, echo
 
 
@@ -96,16 +116,19 @@ class TermCounts(ArrayState):
     def posts(self) -> int:
         return int(self.totals[0])
 
-    def update(self, tokens: Tokens, counted: Mask) -> tuple[Floats, Floats]:
-        """Count some of the posts. For all of them, return two measures taken just as each went by.
+    def add(self, tokens: Tokens, posts: Ints | Mask) -> None:
+        _count(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans[posts], 1)
+
+    def add_and_measure(self, tokens: Tokens) -> tuple[Floats, Floats]:
+        """Count the posts, and return two measures taken just as each went by.
 
         The first is each token's IDF, zero where it carries no content. The second is each post's echo: the sum,
         over its features, of the square root of their counts.
         """
-        return _count(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans, counted, 1)
+        return _count_and_measure(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans)
 
-    def discount(self, tokens: Tokens, counted: Mask) -> None:
-        _count(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans, counted, -1)
+    def discount(self, tokens: Tokens, posts: Ints | Mask) -> None:
+        _count(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans[posts], -1)
 
     def frequency(self, terms: Hashes) -> Floats:
         return np.asarray(self.counts[terms & np.uint64(SLOTS - 1)], np.float32)

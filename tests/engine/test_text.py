@@ -97,10 +97,10 @@ def test_two_chinese_characters_count_as_a_word():
 
 def test_a_word_counts_once_a_post_and_fades():
     counts, tokens = TermCounts(), tokenize(["flood flood road", "flood"], ENGLISH)
-    idf, _ = counts.update(tokens, np.ones(2, bool))
+    idf, _ = counts.add_and_measure(tokens)
     assert counts.frequency(tokens.hashes).tolist() == [2, 2, 1, 2]
     assert idf == pytest.approx(np.log([2, 2, 2, 3 / 2]))
-    counts.update(tokenize(["rain"] * HALF_LIFE, ENGLISH), np.ones(HALF_LIFE, bool))
+    counts.add(tokenize(["rain"] * HALF_LIFE, ENGLISH), np.ones(HALF_LIFE, bool))
     assert counts.frequency(tokens.hashes[:1]) == 1
 
 

@@ -66,6 +66,12 @@ _BREAKS, _WORDLESS = bits(Plain.COMMA, Plain.STOP), bits(Plain.COMMA, Plain.STOP
 _SUBSTANCE = _THINGS | _ASKS | _STATES | bits(Plain.DIGITS, Call.ADDRESS, Call.AGAIN)
 _NAMED, _TELLING = bits(*KINDS, Call.PERIL), bits(*PRESSING, *GENUINE, Call.DENIAL, Call.DONE, Call.AGAIN, Call.GIVES)
 _LOCATED, _LONG = bits(Call.PHONE, Call.ADDRESS), bits(Call.LONG)
+_KINDS, _GENUINE, _PRESSING = bits(*KINDS), bits(*GENUINE), bits(*PRESSING)
+_GRAVE, _DISTRESS = bits(Call.RESCUE, Call.MEDICINE, Call.BLOOD), bits(Call.CRY, Call.DANGER, Call.SELF)
+_CRY, _STUCK, _PERIL, _DANGER, _FRAIL = map(bits, (Call.CRY, Call.STUCK, Call.PERIL, Call.DANGER, Call.FRAIL))
+_SELF, _NEWS, _DENIAL, _DONE, _AGAIN = map(bits, (Call.SELF, Call.NEWS, Call.DENIAL, Call.DONE, Call.AGAIN))
+_MONEY, _OFFER, _GIVES, _NEEDS_NOW = map(bits, (Call.MONEY, Call.OFFER, Call.GIVES, Call.NEEDS_NOW))
+_SUPPLIES, _HELP, _WATER, _HAS_PHONE = map(bits, (Call.SUPPLIES, Call.HELP, Call.WATER, Call.PHONE))
 _STOP, _DIGITS, _SIGN = int(Plain.STOP), int(Plain.DIGITS), int(Plain.SIGN)
 _NEEDED, _LACKS, _IF, _PHONE = int(Call.NEEDED), int(Call.LACKS), int(Call.IF), int(Call.PHONE)
 
@@ -101,12 +107,6 @@ def find_calls(batch: Batch) -> Iterator[FoundCall]:
             yield FoundCall(post, judged.kinds, judged.pressure, key, (tail, head, middle), phone)
 
 
-@lru_cache(16384)
-def _members(cues: int) -> frozenset[int]:
-    highest = cues.bit_length() - 1
-    return _members(cues ^ 1 << highest) | {highest} if cues else frozenset()
-
-
 class _Judgement(NamedTuple):
     kinds: int
     pressure: float
@@ -117,47 +117,63 @@ class _Judgement(NamedTuple):
 @lru_cache(16384)
 def _judge(asked: int, present: int) -> _Judgement | None:
     """`asked` has the things that are asked for or lacking and the states that are asserted, and how."""
-    asks, has = set(_members(asked)), _members(present)
-    requested, cries, phone = bool(asked & _ASKS), Call.CRY in asks, Call.PHONE in has
-    located = phone or Call.ADDRESS in has
-    if Call.STUCK in asks and (requested or cries or phone or Call.DANGER in has or (Call.FRAIL in has and located)):
-        asks.add(Call.PERIL)
-    peril = Call.PERIL in asks
-    kinds = _kinds(asks, has, located=located)
-    evidence = sum([GENUINE.get(cue, 0) for cue in has]) + (peril and (located or cries or Call.SELF in has))
-    evidence += requested and Call.SELF in has and Call.NEWS in has
-    evidence -= 2 * (Call.LONG in has and not (requested and not asks.isdisjoint(KINDS)))
-    evidence += requested * (1 if asks.isdisjoint(KINDS) else 2)
+    requested, cries = bool(asked & _ASKS), bool(asked & _CRY)
+    phone, located, own = bool(present & _HAS_PHONE), bool(present & _LOCATED), bool(present & _SELF)
+    if asked & _STUCK and (requested or cries or phone or present & _DANGER or (present & _FRAIL and located)):
+        asked |= _PERIL
+    peril, named = bool(asked & _PERIL), bool(asked & _KINDS)
+    kinds = _kinds(asked, present)
+    evidence = _evidence(present & _GENUINE) + (peril and (located or cries or own))
+    evidence += bool(requested and own and present & _NEWS)
+    evidence -= 2 * bool(present & _LONG and not (requested and named))
+    evidence += requested * (2 if named else 1)
+    pleads = requested or cries or peril
     if (
         not kinds
         or evidence < LEAST_EVIDENCE
-        or Call.DENIAL in has
-        or (
-            Call.DONE in has and not (requested and phone) and not (Call.AGAIN in has and (requested or cries or peril))
-        )
-        or (Call.MONEY in has and not located and NeedKind.BLOOD not in kinds)
-        or (Call.OFFER in has and not (requested or cries or peril))
-        or (Call.GIVES in has and not ((peril and (requested or cries)) or Call.NEEDS_NOW in asks))
+        or present & _DENIAL
+        or (present & _DONE and not (requested and phone) and not (present & _AGAIN and pleads))
+        or (present & _MONEY and not located and not kinds >> NeedKind.BLOOD & 1)
+        or (present & _OFFER and not pleads)
+        or (present & _GIVES and not ((peril and (requested or cries)) or asked & _NEEDS_NOW))
     ):
         return None
-    gravity = max([GRAVITY.get(cue, LEAST_GRAVITY) for cue in asks])
-    pressure = max(gravity + sum([PRESSING.get(cue, 0) for cue in sorted(has)]), 0)
-    grave = requested and not asks.isdisjoint((Call.RESCUE, Call.MEDICINE, Call.BLOOD))
+    pressure = max(_gravity(asked) + _pressure(present & _PRESSING), 0)
+    grave = requested and asked & _GRAVE
     sure = phone or grave or (cries and peril) or (requested and (located or evidence > LEAST_EVIDENCE + 1))
-    return _Judgement(bits(*kinds), pressure, not sure and evidence < 2 * LEAST_EVIDENCE + 1)
+    return _Judgement(kinds, pressure, not sure and evidence < 2 * LEAST_EVIDENCE + 1)
 
 
-def _kinds(asks: set[int], has: frozenset[int], *, located: bool) -> set[NeedKind]:
-    kinds = {KINDS[cue] for cue in asks & KINDS.keys()} | ({NeedKind.RESCUE} if Call.PERIL in asks else set())
-    if kinds:
+@cache
+def _evidence(present: int) -> int:
+    return sum([weight for cue, weight in GENUINE.items() if present >> cue & 1])
+
+
+@cache
+def _pressure(present: int) -> float:
+    return sum([weight for cue, weight in PRESSING.items() if present >> cue & 1])
+
+
+@lru_cache(4096)
+def _gravity(asked: int) -> float:
+    return max([weight for cue, weight in GRAVITY.items() if asked >> cue & 1], default=LEAST_GRAVITY)
+
+
+@cache
+def _named_kinds(cues: int) -> int:
+    return bits(*[kind for cue, kind in KINDS.items() if cues >> cue & 1])
+
+
+def _kinds(asked: int, present: int) -> int:
+    if kinds := _named_kinds(asked & _KINDS) | bool(asked & _PERIL) << NeedKind.RESCUE:
         return kinds
-    if Call.SUPPLIES in asks:
-        return {NeedKind.WATER}
-    if asks.isdisjoint((Call.CRY, Call.HELP)) or not has.isdisjoint((Call.MONEY, Call.OFFER)):
-        return set()
+    if asked & _SUPPLIES:
+        return 1 << NeedKind.WATER
+    if not asked & (_CRY | _HELP) or present & (_MONEY | _OFFER):
+        return 0
     # A bare cry for help is for what the post mentions, or else for rescue. In a flood, water is the danger.
-    named = {KINDS[cue] for cue in has & KINDS.keys() - {Call.WATER}}
-    return (named or {NeedKind.RESCUE}) if located or {Call.CRY, Call.DANGER, Call.SELF} <= has else set()
+    named = _named_kinds(present & _KINDS & ~_WATER)
+    return (named or 1 << NeedKind.RESCUE) if present & _LOCATED or present & _DISTRESS == _DISTRESS else 0
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, indices, kernel
 from crisiswire_engine.languages import Language
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens, tokenize
@@ -121,11 +121,15 @@ def _scan(
         first, last = spans[post, 0], spans[post, 1]
         found = 0
         if has_han and last > first:
-            for start in range(starts[first], ends[last - 1]):
-                found |= openings[codes[start] & (PLANE - 1)] & 1
-                found |= openings[(codes[start] * STRIDE + codes[start + 1]) & (PLANE - 1)] & 2
+            previous = np.uint32(0)
+            for start in indices(starts[first], ends[last - 1]):
+                code = codes[start]
+                found = openings[np.uint16(code)] & 1 | openings[np.uint16(previous * STRIDE + code)] & 2
+                previous = code
+                if found:
+                    break
         else:
-            for token in range(first, last):
+            for token in indices(first, last):
                 found |= openings[hashes[token] % np.uint64(PLANE)]
         if not found:
             continue
@@ -159,7 +163,7 @@ def _scan(
                 count += 1
                 position = reach
         present = 0
-        for row in range(begin, count):
+        for row in indices(begin, count):
             present |= 1 << int(cues[row])
         if present & triggers:
             posts[kept, 0], posts[kept, 1], posts[kept, 2] = post, begin, count

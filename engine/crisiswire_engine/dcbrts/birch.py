@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.views import DIMENSIONS, SEMANTIC, TERMS, Points
-from crisiswire_engine.kernel import Floats, Hashes, Ints, kernel
+from crisiswire_engine.kernel import Floats, Hashes, Ints, indices, kernel
 
 Reals = NDArray[np.float64]
 
@@ -97,9 +97,9 @@ def _dots(sums: Floats, view: Floats, first: int, last: int, dots: Floats) -> No
     for column in range(TERMS, len(view)):
         weight = view[column]
         if weight != 0:
-            row, totals = sums[_row(view, column), first:last], dots[int(column >= SEMANTIC), first:last]
-            for slot in range(len(row)):
-                totals[slot] += weight * row[slot]
+            row, side = _row(view, column), int(column >= SEMANTIC)
+            for slot in indices(first, last):
+                dots[side, slot] += weight * sums[row, slot]
 
 
 @kernel

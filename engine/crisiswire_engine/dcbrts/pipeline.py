@@ -85,7 +85,7 @@ class DcbrtsPipeline:
         return np.asarray(situational | hot & self._settings.hot_events & (batch.labels.category != Category.SYMPATHY))
 
     def _points(self, batch: Batch) -> Points:
-        idf, echo = self._counts.update(batch.tokens, np.ones(len(batch), np.bool_))
+        idf, echo = self._counts.add_and_measure(batch.tokens)
         views, tfidf = views_of(batch.tokens, idf, self._tools.encoder.embed(batch.tokens))
         worth = (1 + echo) * (0.05 + batch.labels.situational) * (1 + batch.labels.urgency)
         recency = AGEING * (self._totals[CLUSTERED] + np.arange(len(batch)))

@@ -40,9 +40,7 @@ class TasaPipeline:
             checkpoint = next(size for size in CHECKPOINTS if size > self._sample.size)
             room = checkpoint - self._sample.size
             part, posts = posts[:room], posts[room:]
-            counted = np.zeros(len(batch), np.bool_)
-            counted[part] = True
-            self._counts.update(batch.tokens, counted)
+            self._counts.add(batch.tokens, part)
             self._sample.add(batch, part)
             if self._sample.size == checkpoint:
                 self._checkpoint()

@@ -11,7 +11,7 @@ from crisiswire_engine.state import State
 from crisiswire_engine.terms import MOST_TOKENS, SLOTS, term_slot
 from crisiswire_engine.text.tokens import AT, NUMBER, PUNCTUATION, WORD
 
-CAPACITY = 6144
+CAPACITY = 10_240
 SURVIVORS = 2048
 ROW_WORDS = 40
 LONGEST_NAME = 12

@@ -11,9 +11,10 @@ import numpy as np
 
 from crisiswire_engine.hashing import code_points, hash_codes
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
+from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 
-REMEMBERED = 1 << 18
+REMEMBERED, WAYS = 1 << 18, 4
 LONGEST = 64
 """A longer run is taken in parts, so that a phrase's cuts are the bits of one integer."""
 NEWLINE = ord("\n")
@@ -38,34 +39,56 @@ def _memory(segment: Segment) -> Hashes:
 
 
 @kernel
-def _row_of(key: np.uint64) -> int:
+def _home_of(key: np.uint64) -> int:
     return int(np.int64(key % np.uint64(REMEMBERED)))
 
 
 @kernel
-def _recall(codes: Codes, sorts: Bytes, memory: Hashes, starts: Mask) -> tuple[Ints, Codes]:
-    """Mark the known phrases. Returns the bounds of the others, and their text with one on each line."""
-    unknown, text = np.empty((len(codes), 2), np.int64), np.empty(2 * len(codes), np.uint32)
-    count = written = start = 0
+def _row_of(key: np.uint64, memory: Hashes) -> int:
+    """Of the rows that the phrase may have: the one that has it, or else an empty one, or else the first."""
+    for way in range(WAYS):
+        row = _home_of(key) ^ way
+        if memory[row, 0] ^ memory[row, 1] == key or memory[row, 1] == 0:
+            return row
+    return _home_of(key)
+
+
+@kernel
+def _phrases(codes: Codes, sorts: Bytes, memory: Hashes) -> tuple[Ints, Hashes]:
+    bounds, keys = np.empty((len(codes), 2), np.int64), np.empty(len(codes), np.uint64)
+    count = start = 0
     while start < len(codes):
         end = start
         while end - start < LONGEST and codes[end] < PLANE and sorts[codes[end]] == HAN:
             end += 1
         if end > start:
-            key = hash_codes(codes, start, end)
-            check, cuts = memory[_row_of(key), 0], memory[_row_of(key), 1]
-            if check ^ cuts == key:
-                for position in range(start, end):
-                    starts[position] = cuts >> np.uint64(position - start) & np.uint64(1)
-            else:
-                unknown[count, 0], unknown[count, 1] = start, end
-                count += 1
-                for position in range(start, end):
-                    text[written + position - start] = codes[position]
-                written += end - start + 1
-                text[written - 1] = NEWLINE
+            bounds[count, 0], bounds[count, 1], keys[count] = start, end, hash_codes(codes, start, end)
+            prefetch_row(memory, _home_of(keys[count]))
+            count += 1
         start = max(end, start + 1)
-    return unknown[:count], text[:written]
+    return bounds[:count], keys[:count]
+
+
+@kernel
+def _recall(codes: Codes, sorts: Bytes, memory: Hashes, starts: Mask) -> tuple[Ints, Codes]:
+    """Mark the known phrases. Returns the bounds of the others, and their text with one on each line."""
+    bounds, keys = _phrases(codes, sorts, memory)
+    text = np.empty(len(codes) + len(keys), np.uint32)
+    count = written = 0
+    for phrase in range(len(keys)):
+        start, end, row = bounds[phrase, 0], bounds[phrase, 1], _row_of(keys[phrase], memory)
+        check, cuts = memory[row, 0], memory[row, 1]
+        if check ^ cuts == keys[phrase]:
+            for position in range(start, end):
+                starts[position] = cuts >> np.uint64(position - start) & np.uint64(1)
+        else:
+            bounds[count, 0], bounds[count, 1] = start, end
+            count += 1
+            for position in range(start, end):
+                text[written + position - start] = codes[position]
+            written += end - start + 1
+            text[written - 1] = NEWLINE
+    return bounds[:count], text[:written]
 
 
 @kernel
@@ -76,7 +99,8 @@ def _learn(codes: Codes, unknown: Ints, segmented: Codes, memory: Hashes, starts
         start, end = unknown[phrase, 0], unknown[phrase, 1]
         if code == NEWLINE:
             key = hash_codes(codes, start, end)
-            memory[_row_of(key), 0], memory[_row_of(key), 1] = key ^ cuts, cuts
+            row = _row_of(key, memory)
+            memory[row, 0], memory[row, 1] = key ^ cuts, cuts
             phrase, position, cuts = phrase + 1, 0, np.uint64(1)
         elif code != 0:
             starts[start + position] = cuts >> np.uint64(position) & np.uint64(1)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crisiswire_engine.hashing import ABSENT, SEED, combine, find, hash_codes, hash_words, index_table
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
@@ -74,6 +76,12 @@ class Tokens:
 
     def span(self, post: int) -> slice:
         return slice(self.spans[post, 0], self.spans[post, 1])
+
+    def by_post(self, column: NDArray[Any], wanted: Mask) -> list[NDArray[Any]]:
+        """Each post's part of a column that has an entry for every token. The parts are views of one array."""
+        kept = np.flatnonzero(wanted)
+        values = column[kept]
+        return [values[first:last] for first, last in kept.searchsorted(self.spans).tolist()]
 
     def positions(self) -> Ints:
         return np.stack([self.starts, self.ends], axis=1)

@@ -17,7 +17,7 @@ from crisiswire_server.metrics import Metrics
 from crisiswire_server.owner.host import Host
 from crisiswire_server.security.access import Caller, Scope
 
-GROUP_BYTES = 256 * 1024
+GROUP_BYTES = 512 * 1024
 """About how much one commit takes, and how far a call reads ahead."""
 REQUEST_BYTES = 1024
 """What a request weighs before its posts, so that tiny ones are bounded in number too."""

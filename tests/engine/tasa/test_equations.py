@@ -31,7 +31,7 @@ WEIGHTS = {QUAKE: 4 / 9 * 2 / 3, HOUSE: 2 / 9 * 2 / 3, RESCUE: 1 / 9 * 1 / 3, TY
 def sampled(posts=POSTS, authors=("a", "a", "b", "c")):
     batch, sample, counts = Feed(CHINESE).batch(posts, authors=authors), Sample(), TermCounts()
     sample.add(batch, np.arange(len(posts)))
-    counts.update(batch.tokens, np.ones(len(posts), np.bool_))
+    counts.add(batch.tokens, np.ones(len(posts), np.bool_))
     return sample, counts
 
 

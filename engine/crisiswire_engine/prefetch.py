@@ -1,0 +1,36 @@
+"""Look-ups in tables of several megabytes wait on memory, unless the processor is told of them a little ahead."""
+
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from crisiswire_engine.kernel import kernel
+
+CACHE_LINE = 64
+
+
+@kernel
+def prefetch_row(table: NDArray[Any], row: int) -> None:
+    """It is only a hint: it changes nothing, and no row is out of bounds."""
+    size = table.strides[0]
+    for line in range(0, size, CACHE_LINE):
+        _prefetch(table, row * size + line)
+
+
+def _typed_prefetch(_: object, array: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        start = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.gep(builder.bitcast(start, cgutils.voidptr_t), [arguments[1]])
+        for_reading, to_keep, as_data = map(cgutils.int32_t, (0, 3, 1))
+        shape = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], shape)
+        builder.call(function, [address, for_reading, to_keep, as_data])
+
+    return numba.void(array, numba.int64), generate
+
+
+_prefetch = intrinsic(_typed_prefetch)
