@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from crisiswire_engine.briefing.by_language import ByLanguage
 from crisiswire_engine.briefing.headline import ESTABLISHED, Contest, Report
 from crisiswire_engine.briefing.ledger import Ledger
@@ -17,7 +15,6 @@ from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import PASSING_KINDS, FigureKind
 from crisiswire_engine.briefing.toll_grammar import DENIED, OFFICIAL, TOTAL
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.posts import NO_TIME
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.text.tokens import tokenize
 
@@ -154,11 +151,11 @@ class FigureTracker(ByLanguage[Ledger]):
 
 @per_source
 def _mentions_of(source: Source) -> tuple[Mention, ...]:
-    post, reader = source.post, mention_reader(source.language.code)
+    """Those beside an earlier year too: it may be part of a name, and the figure an old toll of this event."""
+    reader = mention_reader(source.language.code)
     if not reader.may_have_figure(source.folded):
         return ()
-    times = np.array([post.time if post.has_own_time else NO_TIME])
-    return tuple(mention for _, mention in reader.read(tokenize([post.text], source.language), times))
+    return tuple(mention for _, mention in reader.read(tokenize([source.post.text], source.language), times=None))
 
 
 def _main_event(ledger: Ledger) -> MainEvent:

@@ -30,12 +30,15 @@ REMEMBERED_SENTENCES = 8192
 LONGEST_SENTENCE = 160
 """In cues. A longer run with no full stop is read in pieces."""
 NEAR = 9
+LINK_GAP = 3
+"""The spaces that cleaning leaves of a link between two words."""
 YEARS = range(1900, 2100)
 MICROSECONDS_A_YEAR = 31_556_952 * 10**6
 
 _STATES, _COUNTS, _NUMBERS = bits(*KINDS), bits(*COUNTS), bits(Plain.DIGITS, Toll.NUMERAL)
 _ENDS, _DENIAL = bits(Plain.STOP, Toll.QUESTION), bits(Toll.DENIAL)
 _APPEAL, _REVISED, _OFFICIAL, _DIGITS = map(bits, (Toll.APPEAL, Toll.REVISED, Toll.OFFICIAL, Plain.DIGITS))
+_WORD, _DIGIT_CUE, _COMMA = map(int, (Plain.WORD, Plain.DIGITS, Plain.COMMA))
 _IS_WORD = bytes(
     cue not in (Plain.SIGN, Plain.COMMA, Plain.STOP, Toll.COLON, Toll.DASH, Toll.LABEL) for cue in range(256)
 )
@@ -75,11 +78,15 @@ class MentionReader:
     def may_have_figure(self, folded: str) -> bool:
         return any(map(folded.__contains__, self._stems))
 
-    def read(self, tokens: Tokens, times: Ints) -> Iterator[tuple[int, Mention]]:
-        """Each figure with its post's place in the batch, once for each post that states it."""
+    def read(self, tokens: Tokens, times: Ints | None) -> Iterator[tuple[int, Mention]]:
+        """Each figure with its post's place in the batch, once for each post that states it.
+
+        Given the posts' times, it leaves out the figures of earlier years.
+        """
         scan = self._lexicon.scan(tokens)
         if not len(scan.posts):
             return
+        _break_at_links(scan.cues, scan.rows)
         shapes, remembered = scan.cues.tobytes(), self._remembered
         seen = set()
         for post, first, last, start, end, tone, appeal in _sentences(*scan).tolist():
@@ -89,7 +96,7 @@ class MentionReader:
                 if len(remembered) >= REMEMBERED_SENTENCES:
                     remembered.clear()
                 sentence = remembered[key] = self._parse(tokens, shape, scan.rows[first:last])
-            if sentence.year and _is_history(sentence, int(times[post])):
+            if sentence.year and times is not None and _is_history(sentence, int(times[post])):
                 continue
             for mention in sentence.mentions:
                 stated = post, mention.kind, mention.value
@@ -157,6 +164,14 @@ def _is_history(sentence: _Sentence, time: int) -> bool:
     if time == NO_TIME:
         return not sentence.dated
     return sentence.year < int(1970 + time / MICROSECONDS_A_YEAR - 1 / 12)
+
+
+@kernel
+def _break_at_links(cues: Bytes, rows: Ints) -> None:
+    """The word after "kills 21 <link>" does not say what was killed, so it is read as the end of the clause."""
+    for row in range(1, len(cues)):
+        if cues[row] == _WORD and cues[row - 1] == _DIGIT_CUE and rows[row, 0] - rows[row - 1, 1] >= LINK_GAP:
+            cues[row] = _COMMA
 
 
 @kernel

@@ -334,6 +334,14 @@ def test_an_event_s_second_name_counts_too():
     assert stream.values() == [35]
 
 
+def test_an_old_toll_is_superseded_though_its_source_has_a_year_in_its_name():
+    stream = Stream()
+    stream.toll(9)
+    stream.toll(16)
+    assert stream.superseded("Newswire 2010: Flood in Riverton kills 9")
+    assert not stream.superseded("In 2010 the Eastbank earthquake killed 9")
+
+
 def test_a_falling_tree_is_no_correction():
     stream = Stream()
     stream.toll(20)

@@ -44,6 +44,8 @@ def stated(text, time=NOW):
         ("Death toll from the 7.2 magnitude quake climbs to 90", "90 dead"),
         ("The number of injured has risen to 80", "80 injured"),
         ("Storm claims 12 lives", "12 dead"),
+        ("High winds kill at least 21 https://example.org/a Qzx!", "at least 21 dead"),
+        ("High winds kill at least 21 cattle https://example.org/a", ""),
         ("60-70 dead in plant fire", "at least 60 dead"),
         ("Nearly 1.5 million evacuated", "about 1500000 evacuated"),
         ("33 miners remain trapped", "33 trapped"),
