@@ -8,21 +8,41 @@ which is hundreds of times too slow for ingest.
 import math
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crisiswire_engine.classify.rows import MAX_TOKENS, PADDING, read_rows
-from crisiswire_engine.classify.weights import MEANING_SIZE, OUTPUTS, SITUATIONAL, URGENCY, Steps, Weights
+from crisiswire_engine.classify.weights import MEANING_SIZE, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Steps, Weights
 from crisiswire_engine.hashing import ABSENT, find, index_table
-from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, kernel
+from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
 from crisiswire_engine.languages import Language
+from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.text.tokens import Tokens
 
 SHIPPED = Path(__file__).parent / "models"
 SYMPATHY, UNRELATED = Category.SYMPATHY.value, Category.UNRELATED.value
 CERTAINLY_NOT = -30.0
+CLEAR_FACT = math.log(0.6 / 0.4)
+"""The logit from which one sentence makes its post situational."""
+LONGEST_REREAD = 48
+"""In tokens. Among the many sentences of a longer post, one would too often pass by chance."""
+ROWS_AHEAD = 6
 ZERO = np.float32(0)
+LARGEST_RESPONSE = np.iinfo(np.int16).max // len(WIDTHS)
+
+Responses = NDArray[np.int16]
+
+
+class Network(NamedTuple):
+    responses: Responses
+    step: np.float32
+    hidden: Floats
+    hidden_bias: Floats
+    output: Floats
+    output_bias: Floats
 
 
 class Classifier:
@@ -31,9 +51,7 @@ class Classifier:
         self.language = weights.language
         self.name = f"{weights.language.code}-{weights.digest()}"
         self._vocabulary = index_table(weights.words)
-        # A convolution over a fixed table is a sum of look-ups in the table's product with the filters.
-        self._responses = (weights.embeddings * weights.embedding_scales[:, None]) @ weights.taps
-        self._responses[:, : len(weights.filter_bias)] += weights.filter_bias
+        self._responses, self._step = _response_table(weights)
 
     @classmethod
     def from_file(cls, path: str | Path) -> "Classifier":
@@ -45,9 +63,9 @@ class Classifier:
         return Classifier.from_file(SHIPPED / f"{language.code}.npz")
 
     def logits(self, tokens: Tokens) -> Floats:
-        rows, bounds = read_rows(tokens, self._vocabulary)
         w = self.weights
-        return _forward(rows, bounds, self._responses, w.hidden, w.hidden_bias, w.output, w.output_bias)
+        network = Network(self._responses, self._step, w.hidden, w.hidden_bias, w.output, w.output_bias)
+        return _forward(*read_rows(tokens, self._vocabulary), network)
 
     def classify(self, tokens: Tokens) -> Labels:
         return Labels(*_decide(self.logits(tokens)))
@@ -57,29 +75,37 @@ class Classifier:
         return _embed(tokens.spans, tokens.hashes, self._vocabulary, self.weights.meanings, self.weights.meaning_scales)
 
 
+def _response_table(weights: Weights) -> tuple[Responses, np.float32]:
+    """A convolution over a fixed table is a sum of look-ups in the table's product with the filters.
+
+    Entry `[row, back]` is what the row adds to each filter from `back` tokens earlier. The entries are whole multiples
+    of the step that is returned too, because reading 16-bit integers takes a third of the time that floats do.
+    """
+    size, filters = len(weights.filter_bias), len(weights.filter_bias) // len(WIDTHS)
+    products = (weights.embeddings * weights.embedding_scales[:, None]) @ weights.taps
+    products[:, :size] += weights.filter_bias
+    step = np.float32(max(products.max(), -products.min(), 1e-6) / LARGEST_RESPONSE)
+    products /= step
+    table = np.zeros((len(products), len(WIDTHS), size), np.int16)
+    for back, taps in enumerate(np.split(np.rint(products, out=products), [size, 2 * size - filters], axis=1)):
+        table[:, back, back * filters :] = taps
+    return table, step
+
+
 @kernel
-def _pool(rows: Ints, responses: Floats, features: Floats) -> None:
-    """Each filter's greatest response to the post, then each filter's mean response."""
-    size = len(features) // 2
-    filters = size // 3
-    peaks, means, window = features[:size], features[size:], np.empty(size, np.float32)
-    wide, widest = window[filters:], window[2 * filters :]
-    for feature in range(len(features)):
-        features[feature] = 0
-    share = np.float32(1 / len(rows))
-    previous = earlier = PADDING
-    for row in rows:
-        own, second, third = responses[row], responses[previous, size:], responses[earlier, size + len(wide) :]
-        for unit in range(size):
-            window[unit] = own[unit]
-        for unit in range(len(wide)):
-            wide[unit] += second[unit]
-        for unit in range(len(widest)):
-            widest[unit] += third[unit]
-        for unit in range(size):
-            response = max(window[unit], ZERO)
+def _pool(rows: Ints, first: int, last: int, responses: Responses, peaks: Responses, sums: NDArray[np.int32]) -> None:
+    """Each filter's greatest response to the post, and the sum of its responses."""
+    for unit in range(len(peaks)):
+        peaks[unit] = sums[unit] = 0
+    previous = earlier = np.uint64(PADDING)
+    for at in range(first, last):
+        prefetch_row(responses, rows[min(at + ROWS_AHEAD, len(rows) - 1)])
+        row = np.uint64(rows[at])
+        for unit in range(len(peaks)):
+            window = np.int16(responses[row, 0, unit] + responses[previous, 1, unit] + responses[earlier, 2, unit])
+            response = max(window, np.int16(0))
             peaks[unit] = max(peaks[unit], response)
-            means[unit] += response * share
+            sums[unit] += response
         previous, earlier = row, previous
 
 
@@ -93,22 +119,40 @@ def _dense(inputs: Floats, weights: Floats, bias: Floats, floor: np.float32, out
 
 
 @kernel
-def _forward(
-    rows: Ints,
-    bounds: Ints,
-    responses: Floats,
-    hidden: Floats,
-    hidden_bias: Floats,
-    output: Floats,
-    output_bias: Floats,
-) -> Floats:
-    logits = np.full((len(bounds) - 1, OUTPUTS), CERTAINLY_NOT, np.float32)
-    features, units = np.empty(hidden.shape[1], np.float32), np.empty(len(hidden), np.float32)
+def _forward(rows: Ints, bounds: Ints, stops: Mask, network: Network) -> Floats:
+    """A prayer can drown a short toll. So, as in DCBRTS's section III-B, a post that reads as sympathy is read again
+    a sentence at a time, and takes the labels of its best sentence if that is clearly situational."""
+    responses, step, hidden, hidden_bias, output, output_bias = network
+    size = responses.shape[2]
+    peaks, sums = np.empty(size, np.int16), np.empty(size, np.int32)
+    features, units = np.empty(2 * size, np.float32), np.empty(len(hidden), np.float32)
+    logits, latest = np.full((len(bounds) - 1, OUTPUTS), CERTAINLY_NOT, np.float32), np.empty(OUTPUTS, np.float32)
+
+    def score(first: int, last: int, post: int, least: float) -> None:
+        _pool(rows, first, last, responses, peaks, sums)
+        share = step / np.float32(last - first)
+        for unit in range(size):
+            features[unit] = np.float32(peaks[unit]) * step
+        for unit in range(size):
+            features[size + unit] = np.float32(sums[unit]) * share
+        _dense(features, hidden, hidden_bias, ZERO, units)
+        _dense(units, output, output_bias, np.float32(CERTAINLY_NOT), latest)
+        if latest[SITUATIONAL] >= least:
+            for column in range(OUTPUTS):
+                logits[post, column] = latest[column]
+
     for post in range(len(logits)):
-        if bounds[post] < bounds[post + 1]:
-            _pool(rows[bounds[post] : bounds[post + 1]], responses, features)
-            _dense(features, hidden, hidden_bias, ZERO, units)
-            _dense(units, output, output_bias, np.float32(CERTAINLY_NOT), logits[post])
+        first, last = bounds[post], bounds[post + 1]
+        if first < last:
+            score(first, last, post, CERTAINLY_NOT)
+        sympathy = logits[post, SITUATIONAL] < 0 and logits[post, SYMPATHY] > logits[post, UNRELATED]
+        if not sympathy or last - first > LONGEST_REREAD:
+            continue
+        for end in range(first + 1, last + 1):
+            if end == last or stops[end]:
+                if 1 < end - first < last - bounds[post]:
+                    score(first, end, post, max(CLEAR_FACT, logits[post, SITUATIONAL]))
+                first = end
     return logits
 
 

@@ -1,9 +1,12 @@
 """Which row of the network's table stands for each token. Training and serving both read posts through this."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from crisiswire_engine.hashing import ABSENT, find, hash_codes
-from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
+from crisiswire_engine.hashing import ABSENT, find, hash_codes, home_of
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
+from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.text.characters import HAN_BLOCKS
 from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, Tokens
 
@@ -17,12 +20,26 @@ FIRST_WORD = FIRST_NUMBER + LONGEST_NUMBER
 
 FIRST_HAN = HAN_BLOCKS[0].start
 SHORTEST_PREFIX, LONGEST_PREFIX = 4, 9
-QUESTION, EXCLAMATION = map(ord, "?!")
+QUESTION, EXCLAMATION, FULL_STOP, HAN_STOP = map(ord, "?!.。")
+TOKENS_AHEAD = 12
 
 
-def read_rows(tokens: Tokens, vocabulary: Hashes) -> tuple[Ints, Ints]:
-    """The rows of all the posts, and bounds such that post `i` has `rows[bounds[i]:bounds[i + 1]]`."""
-    return _read_rows(tokens.spans, tokens.hashes, tokens.kinds, tokens.starts, tokens.ends, tokens.codes, vocabulary)
+class Rows(NamedTuple):
+    rows: Ints
+    bounds: Ints
+    """Post `i` has `rows[bounds[i]:bounds[i + 1]]`."""
+    stops: Mask
+    """For each row and one past the last, whether a sentence ends just before it."""
+
+
+def read_rows(tokens: Tokens, vocabulary: Hashes) -> Rows:
+    columns = tokens.hashes, tokens.kinds, tokens.starts, tokens.ends
+    return Rows(*_read_rows(tokens.spans, *columns, tokens.codes, vocabulary))
+
+
+@kernel
+def _ends_sentence(code: np.uint32) -> bool:
+    return bool((code == FULL_STOP) | (code == HAN_STOP) | (code == QUESTION) | (code == EXCLAMATION))
 
 
 @kernel
@@ -45,15 +62,18 @@ def _word_row(codes: Codes, start: int, end: int, vocabulary: Hashes) -> int:
 @kernel
 def _read_rows(
     spans: Ints, hashes: Hashes, kinds: Bytes, starts: Ints, ends: Ints, codes: Codes, vocabulary: Hashes
-) -> tuple[Ints, Ints]:
+) -> tuple[Ints, Ints, Mask]:
     room = count = 0
     for post in range(len(spans)):
         room += min(spans[post, 1] - spans[post, 0], MAX_TOKENS)
     bounds, rows = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int64)
+    stops = np.zeros(room + 1, np.bool_)
     for post in range(len(spans)):
         for token in range(spans[post, 0], min(spans[post, 1], spans[post, 0] + MAX_TOKENS)):
+            prefetch_row(vocabulary, home_of(vocabulary, hashes[min(token + TOKENS_AHEAD, len(hashes) - 1)]))
             kind, start, end = kinds[token], starts[token], ends[token]
             if kind == MENTION or (kind == PUNCTUATION and _is_style(codes[start])):
+                stops[count] |= _ends_sentence(codes[start])
                 continue
             word = find(vocabulary, hashes[token])
             if kind == NUMBER:
@@ -63,5 +83,6 @@ def _read_rows(
             else:
                 rows[count] = UNKNOWN_SYMBOL if kind == PUNCTUATION else _word_row(codes, start, end, vocabulary)
             count += 1
+            stops[count] = _ends_sentence(codes[start])
         bounds[post + 1] = count
-    return rows[:count], bounds
+    return rows[:count], bounds, stops[: count + 1]

@@ -100,7 +100,7 @@ def _mask(values: Any, absent: int) -> Any:
 def fit(lexicon: Lexicon, tokens: Tokens, targets: Floats, settings: Settings, *, quiet: bool = True) -> Network:
     keras.utils.set_random_seed(settings.seed)
     random = np.random.default_rng(settings.seed)
-    rows, bounds = read_rows(tokens, index_table(lexicon.words))
+    rows, bounds, _ = read_rows(tokens, index_table(lexicon.words))
     uses = np.bincount(rows, minlength=FIRST_WORD)
     uses[UNKNOWN_WORD] = MIN_USES
     network = Network.untrained(lexicon, np.flatnonzero(uses >= MIN_USES))

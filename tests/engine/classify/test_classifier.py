@@ -54,6 +54,9 @@ def test_plain_posts_get_their_category(language, text, category):
     [
         (ENGLISH, "Police confirm 5 injured in the blast.", "My heart goes out to them all, God bless."),
         (ENGLISH, "The river bridge has collapsed and the road is closed.", "So sad. Praying for everyone!"),
+        (ENGLISH, "23 people have died in the quake.", "My heart goes out to them all, God bless."),
+        (ENGLISH, "12 dead.", "My thoughts and prayers are with the victims and their families."),
+        (ENGLISH, "Power is out across the east side.", "May God have mercy on all their souls."),
         (CHINESE, "地震已造成15人遇难，40人受伤。", "太难过了，愿逝者安息！"),
     ],
 )
@@ -129,7 +132,7 @@ def test_embeddings_tell_subjects_apart_within_a_category(language, texts):
 
 def test_unknown_words_fall_back_on_their_beginning_and_numbers_on_their_length():
     vocabulary = index_table(hash_words(["pray", "for", "救"]))
-    rows, bounds = read_rows(tokenize(["prayforus format 12", "救援 98"], ENGLISH), vocabulary)
+    rows, bounds, _ = read_rows(tokenize(["prayforus format 12", "救援 98"], ENGLISH), vocabulary)
     assert rows.tolist() == [FIRST_WORD, UNKNOWN_WORD, FIRST_NUMBER + 1, FIRST_WORD + 2, FIRST_NUMBER + 1]
     assert bounds.tolist() == [0, 3, 5]
 

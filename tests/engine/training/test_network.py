@@ -41,7 +41,7 @@ def test_the_folded_network_gives_what_keras_does_and_leaves_meanings_alone():
     network = fit(lexicon, tokens, targets_of(examples), Settings(epochs=6))
     served = Classifier(network.export(ENGLISH))
 
-    rows, bounds = read_rows(tokens, index_table(lexicon.words))
+    rows, bounds, _ = read_rows(tokens, index_table(lexicon.words))
     padded = np.array([np.pad(post, (0, 40 - len(post))) for post in np.split(rows, bounds[1:-1])])
     expected = np.asarray(network.model(padded))
     assert expected.std() > 0.3
