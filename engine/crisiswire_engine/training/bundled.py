@@ -35,7 +35,7 @@ def shipped_recipe(language: Language, read: Callable[[str], list[Example]]) -> 
     if language is ENGLISH:
         t26, t6 = [_without_loose_label(example) for example in t26], read("en/crisislex-t6")
         on_topic, off_topic = [e for e in t6 if not e.category], [e for e in t6 if e.category]
-        examples = [*t26, *_labelled_by_id(t26, ENGLISH), *on_topic, *off_topic[::OFF_TOPIC_STEP]]
+        examples = [*t26, *on_topic, *_labelled_by_id([*t26, *on_topic], ENGLISH), *off_topic[::OFF_TOPIC_STEP]]
         tests = [replace(example, event="trec-is-2018") for example in read("en/trec-is-2018.jsonl.gz")]
         return Recipe(ENGLISH, examples, "sentence-transformers/all-MiniLM-L6-v2", tests=tests)
     # The one event with labels of urgency is cut in two, so that each part is scored by a network that saw the other.

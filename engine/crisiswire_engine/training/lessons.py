@@ -17,6 +17,7 @@ from crisiswire_engine.training.voting import vote
 LABEL_SHARE = 0.4
 """Of a target, where the teacher has an answer too."""
 MIXED_SHARE = 0.3
+CRITICAL_SHARE = 0.005
 CLEAR = 0.75
 LONGEST_SENTIMENT = 24
 
@@ -42,12 +43,20 @@ def prepare_lessons(corpus: Corpus, entries: Ints, answers: Floats, settings: Se
     targets[:, URGENCY] = np.where(np.isnan(labels[:, URGENCY]), estimated, targets[:, URGENCY])
     lessons = Lessons(texts, targets)
     lengths = np.diff(corpus.tokens.spans[entries])[:, 0]
-    return _with_mixed_posts(lessons, lengths, settings.seed) if settings.extras else lessons
+    if not settings.extras:
+        return lessons
+    return _with_repeats(_with_mixed_posts(lessons, lengths, settings.seed), np.flatnonzero(labels[:, URGENCY] == 1))
+
+
+def _with_repeats(lessons: Lessons, critical: Ints) -> Lessons:
+    """Calls for rescue can be one post in a thousand, too few for the network to notice."""
+    repeated = np.tile(critical, int(CRITICAL_SHARE * len(lessons.texts) / max(len(critical), 1)))
+    texts = [lessons.texts[lesson] for lesson in repeated]
+    return Lessons(lessons.texts + texts, np.vstack([lessons.targets, lessons.targets[repeated]]))
 
 
 def _with_mixed_posts(lessons: Lessons, lengths: Ints, seed: int) -> Lessons:
-    """Join facts to sentiments, with the fact's labels. So the network finds what DCBRTS finds by classifying each
-    fragment, that a post with one situational sentence is situational, in one pass over the post."""
+    """Join facts to sentiments, with the fact's labels, since many posts mix them with no full stop between."""
     situational = lessons.targets[:, SITUATIONAL]
     facts = np.flatnonzero(situational > CLEAR)
     sympathy = lessons.targets[:, Category.SYMPATHY] > 0.5

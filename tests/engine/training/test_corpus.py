@@ -67,6 +67,13 @@ def test_a_fact_joined_to_a_sentiment_has_the_facts_labels():
     assert lessons.targets[-1, [SITUATIONAL, Category.AFFECTED_PEOPLE]].tolist() == [1, 1]
 
 
+def test_a_rare_call_for_rescue_is_taught_more_than_once():
+    news = [Example(f"road {number} closed", "a", True, Category.INFRASTRUCTURE) for number in range(999)]
+    lessons = lessons_from([Example("we are trapped", "a", True, Category.AFFECTED_PEOPLE, urgency=1), *news])
+    calls = [lesson for lesson, text in enumerate(lessons.texts) if text == "we are trapped"]
+    assert lessons.targets[calls, URGENCY].tolist() == [1] * 6
+
+
 def test_urgency_is_estimated_only_where_it_has_no_label():
     examples = [
         Example("family trapped upstairs", "a", True, Category.AFFECTED_PEOPLE),
