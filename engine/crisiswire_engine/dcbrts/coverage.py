@@ -13,6 +13,8 @@ from crisiswire_engine.terms import TermCounts
 COVERED_DECAY = 0.3
 """What is left of a word's or a pair's weight each time a line has it."""
 CUT_OFF_PENALTY = 0.5
+SHARPNESS = 6
+"""Only a close paraphrase of a line is held back. Two lists of helplines are alike too, and both are wanted."""
 RECENCY = 0.5
 """How much more the latest candidate is worth than the earliest."""
 
@@ -44,7 +46,7 @@ class Coverage:
                 yield best
                 cover.take(best)
                 likeness = np.maximum(likeness, (self._meanings @ self._meanings[best]).round(3))
-                worth = cover.gains() * (1.01 - likeness)
+                worth = cover.gains() * (1.01 - likeness**SHARPNESS)
 
 
 def _merit(sources: Sequence[Source]) -> Reals:
