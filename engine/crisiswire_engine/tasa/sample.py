@@ -94,10 +94,10 @@ class Sample:
 
     def __init__(self) -> None:
         self.size = 0
-        self.words: Slots = np.zeros((CAPACITY, ROW_WORDS), np.int32)
-        self.uses: Bytes = np.zeros((CAPACITY, ROW_WORDS), np.uint8)
-        self.facts: Ints = np.zeros((CAPACITY, LENGTH + 1), np.int64)
-        self.measures: Floats = np.zeros((CAPACITY, USEFULNESS + 1), np.float32)
+        self.words: Slots = np.zeros((0, ROW_WORDS), np.int32)
+        self.uses: Bytes = np.zeros((0, ROW_WORDS), np.uint8)
+        self.facts: Ints = np.zeros((0, LENGTH + 1), np.int64)
+        self.measures: Floats = np.zeros((0, USEFULNESS + 1), np.float32)
 
     def fact(self, column: int) -> Ints:
         return self.facts[: self.size, column]
@@ -108,6 +108,7 @@ class Sample:
     def add(self, batch: Batch, posts: Ints) -> None:
         if self.size + len(posts) > CAPACITY:
             raise ValueError(f"{len(posts)} more posts do not fit in a sample of {self.size}")
+        self._make_room(self.size + len(posts))
         tokens, labels = batch.tokens, batch.labels
         _record(
             (self.words, self.uses, self.facts, self.measures),
@@ -144,5 +145,13 @@ class Sample:
 
     def restore(self, state: State) -> None:
         self.size = len(state["facts"])
+        self._make_room(self.size)
         for name in self.ARRAYS:
             getattr(self, name)[: self.size] = state[name]
+
+    def _make_room(self, rows: int) -> None:
+        """A server may hold hundreds of small streams, so room is taken as it is needed."""
+        if rows > len(self.facts):
+            added = min(2 * rows, CAPACITY) - len(self.facts)
+            for name in self.ARRAYS:
+                setattr(self, name, np.pad(getattr(self, name), ((0, added), (0, 0))))

@@ -12,7 +12,7 @@ from grpc import StatusCode
 from crisiswire_server.errors import ServiceError
 from crisiswire_server.owner.live_stream import LiveStream
 
-MOST_OPEN = 1000
+MOST_OPEN = 600
 IDLE_SECONDS = 600
 MOST_WITH_READS = 12
 """Only the streams most lately summarized keep the posts that they read back."""
