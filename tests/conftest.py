@@ -1,9 +1,13 @@
 import os
+import signal
 import uuid
 
 import pytest
 
 from serving import in_process
+
+# A shell ignores SIGINT in its background jobs, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
