@@ -14,6 +14,8 @@ from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WOR
 
 CHARACTERS = 2 * PLANE
 STRIDE = 1877
+TRIGGER, ANY_PHRASE = 1, 4
+"""The bit of an opening that says it is the one character of such a phrase. The next bit is for a longer phrase."""
 
 
 class Plain(IntEnum):
@@ -74,6 +76,8 @@ class Lexicon:
         self._has_han = language.script == HAN
         wanted = set(triggers)
         self._open_with([phrase for phrase, cue in entries.items() if cue in wanted], language)
+        for phrase in entries if self._has_han else ():
+            self._openings[_opening(phrase)] |= ANY_PHRASE * min(len(phrase), 2)
         self._triggers = bits(*wanted)
 
     def _open_with(self, triggers: list[str], language: Language) -> None:
@@ -83,13 +87,26 @@ class Lexicon:
             self._openings[tokens.hashes[tokens.spans[:, 0]] % PLANE] = 1
             return
         for phrase in triggers:
-            opening = ord(phrase[0]) if len(phrase) == 1 else ord(phrase[0]) * STRIDE + ord(phrase[1])
-            self._openings[opening % PLANE] |= min(len(phrase), 2)
+            self._openings[_opening(phrase)] |= TRIGGER * min(len(phrase), 2)
 
     def scan(self, tokens: Tokens) -> Scan:
         text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.hashes, tokens.kinds
         trie = self._letters, self._steps, self._endings
         return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._has_han, self._triggers))
+
+
+def _opening(phrase: str) -> int:
+    return (ord(phrase[0]) if len(phrase) == 1 else ord(phrase[0]) * STRIDE + ord(phrase[1])) % PLANE
+
+
+@kernel
+def _may_open(codes: Codes, start: int, end: int, openings: Bytes, sort: int) -> bool:
+    """Whether a phrase of this sort may start anywhere in a stretch of Han text."""
+    alone = paired = np.uint8(0)
+    for at in indices(start, end):
+        alone |= openings[np.uint16(codes[at])]
+        paired |= openings[np.uint16(codes[at] * STRIDE + codes[at + np.uint64(1)])]
+    return bool(alone & sort | paired & 2 * sort)
 
 
 @kernel
@@ -121,13 +138,7 @@ def _scan(
         first, last = spans[post, 0], spans[post, 1]
         found = 0
         if has_han and last > first:
-            previous = np.uint32(0)
-            for start in indices(starts[first], ends[last - 1]):
-                code = codes[start]
-                found = openings[np.uint16(code)] & 1 | openings[np.uint16(previous * STRIDE + code)] & 2
-                previous = code
-                if found:
-                    break
+            found = _may_open(codes, starts[first], ends[last - 1], openings, TRIGGER)
         else:
             for token in indices(first, last):
                 found |= openings[hashes[token] % np.uint64(PLANE)]
@@ -137,6 +148,10 @@ def _scan(
         for token in range(first, last):
             position, end = max(position, starts[token]), ends[token]
             han = codes[starts[token]] < PLANE and sorts[codes[starts[token]]] == HAN
+            if han and has_han and position < end and not _may_open(codes, position, end, openings, ANY_PHRASE):
+                cues[count], rows[count, 0], rows[count, 1], rows[count, 2] = _WORD, position, end, token
+                count += 1
+                continue
             token_begin, unknown = count, False
             while position < end:
                 node, cue, reach, at, within = 0, 0, position + 1 if han else end, position, token
