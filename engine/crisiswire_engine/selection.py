@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.kernel import Floats, Ints, indices, kernel
 from crisiswire_engine.pipeline import Budget, Line
 
 HAN_CHARACTER = re.compile("[\u3400-\u9fff\uf900-\ufaff]")
@@ -53,12 +53,23 @@ class Cover:
         """`features` index `weights`."""
         self._features = features
         self._flat = np.concatenate([*features, np.empty(0, np.int64)])
-        self._owners = np.repeat(np.arange(len(features)), [len(owned) for owned in features])
+        self._bounds = np.cumsum([0, *map(len, features)])
         self._weights = weights.astype(np.float32)
         self._decay = decay
 
     def gains(self) -> Floats:
-        return np.bincount(self._owners, self._weights[self._flat], len(self._features)).astype(np.float32)
+        return _sums(self._weights, self._flat, self._bounds)
 
     def take(self, candidate: int) -> None:
         self._weights[self._features[candidate]] *= self._decay
+
+
+@kernel
+def _sums(weights: Floats, features: Ints, bounds: Ints) -> Floats:
+    sums = np.empty(len(bounds) - 1, np.float32)
+    for owner in range(len(sums)):
+        total = 0.0
+        for at in indices(bounds[owner], bounds[owner + 1]):
+            total += weights[features[at]]
+        sums[owner] = total
+    return sums

@@ -9,12 +9,12 @@ from crisiswire_engine.briefing.headline import ESTABLISHED, Contest, Report
 from crisiswire_engine.briefing.ledger import Ledger
 from crisiswire_engine.briefing.main_event import MainEvent
 from crisiswire_engine.briefing.marks import Marks
-from crisiswire_engine.briefing.memo import per_source
 from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import PASSING_KINDS, FigureKind
 from crisiswire_engine.briefing.toll_grammar import DENIED, OFFICIAL, TOTAL
 from crisiswire_engine.labels import Verdict
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.text.tokens import tokenize
 

@@ -6,12 +6,12 @@ from functools import cache
 
 from crisiswire_engine.briefing.call_cues import Call
 from crisiswire_engine.briefing.calls import KINDS
-from crisiswire_engine.briefing.memo import per_source
 from crisiswire_engine.briefing.particulars import place_span
 from crisiswire_engine.briefing.reposts import Gist, Originals, gist_of, quotation
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES, word_hashes
 from crisiswire_engine.claims import Claim
 from crisiswire_engine.labels import Verdict
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Source
 from crisiswire_engine.text.tokens import tokenize
 

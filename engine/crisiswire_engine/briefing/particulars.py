@@ -1,8 +1,8 @@
 """Where a post says that help is needed, and whom to ring."""
 
 from crisiswire_engine.briefing.contacts import find_phones
-from crisiswire_engine.briefing.memo import per_source
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Source
 
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
-from crisiswire_engine.briefing.memo import per_source
 from crisiswire_engine.briefing.vocabularies import word_hashes
 from crisiswire_engine.claims import Claim
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Source
 
 QUOTABLE_TERMS = 3

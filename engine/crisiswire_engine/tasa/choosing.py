@@ -7,6 +7,7 @@ import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints, Mask
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Budget, Candidate, Line
 from crisiswire_engine.selection import Cover
 from crisiswire_engine.sources import Source
@@ -135,6 +136,7 @@ class _Coverage:
         return True
 
 
+@per_source
 def _substance(source: Source) -> float:
     """Hashtags, wishes and laments repeat one another, so their words would otherwise be worth the most."""
     opening = source.folded[:OPENING]
@@ -142,6 +144,7 @@ def _substance(source: Source) -> float:
     return (len(prose) + 1) / (len(opening) + 1) * FEELING_DISCOUNT ** min(len(FEELING.findall(prose)), 3)
 
 
+@per_source
 def _gives_toll(source: Source) -> bool:
     opening = source.folded[:OPENING]
     mentions_death = "死" in opening or "遇难" in opening or "牺牲" in opening or "身亡" in opening

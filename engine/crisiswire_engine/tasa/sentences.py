@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from crisiswire_engine.languages.chinese import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.tagging import tag
@@ -61,6 +62,7 @@ class Outline:
     opens_with_hashtag: bool
 
 
+@per_source
 def outline(source: Source) -> Outline | None:
     """None if the post has no whole sentence that can stand without the rest."""
     text = _own_words(Piece(source.cleaned, source.folded))
