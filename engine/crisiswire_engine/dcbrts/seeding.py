@@ -5,10 +5,12 @@ from numpy.typing import NDArray
 
 from crisiswire_engine.dcbrts.evolution import choose_posts
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
-from crisiswire_engine.dcbrts.views import Points, distances
+from crisiswire_engine.dcbrts.views import SEMANTIC, Points, distances
 from crisiswire_engine.kernel import Ints
 
 UNPLACED = -1
+SAME_MEANING = 0.9
+"""The evolution can choose two wordings of one post, which as centres would split a topic in two."""
 
 
 def seed_clusters(points: Points, settings: DcbrtsSettings) -> Ints:
@@ -16,6 +18,8 @@ def seed_clusters(points: Points, settings: DcbrtsSettings) -> Ints:
     between = distances(points.views)
     if settings.seeding == "moo":
         centres = choose_posts(points.tfidf.astype(np.float64), between, settings.clusters)
+        meanings = points.views[centres, SEMANTIC:]
+        centres = centres[~np.tril(meanings @ meanings.T > SAME_MEANING, -1).any(axis=1)]
         return np.asarray(between[:, centres].argmin(axis=1))
     dense = _dbscan(between, settings.clusters)
     if settings.seeding == "dbscan":
