@@ -1,5 +1,6 @@
 """Phase 3 as published: four features score each post, and clusters take turns by their mean score."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -10,6 +11,8 @@ from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.kernel import Ints
 
 Reals = NDArray[np.float64]
+
+LSA_SMOOTHING = 0.4
 
 
 def anti_redundancy(between: Reals, clusters: Ints) -> Reals:
@@ -49,15 +52,31 @@ class _Presplit:
         return text.split()
 
 
+def _by_lsa(posts: Sequence[Sequence[str]]) -> list[int]:
+    """sumy's LSA ranking, without its SVD, which often fails to converge on tweets and breaks ties by chance.
+
+    sumy keeps every dimension, so a post's score is just the length of its vector of smoothed term frequencies.
+    """
+
+    def excess(words: Sequence[str]) -> float:
+        """The squared length, less what every post has from smoothing alone."""
+        counts = sorted(Counter(words).values())
+        smoothed = [LSA_SMOOTHING + (1 - LSA_SMOOTHING) * count / counts[-1] for count in counts]
+        return sum(frequency**2 - LSA_SMOOTHING**2 for frequency in smoothed)
+
+    return sorted(range(len(posts)), key=lambda post: -excess(posts[post]))
+
+
 def by_textbook(method: str, posts: Sequence[Sequence[str]]) -> list[int]:
-    """Rank posts, given as their content words, with sumy's TextRank, LexRank, LSA or Luhn."""
+    """Rank posts, given as their content words, by LSA or with sumy's TextRank, LexRank or Luhn."""
+    if method == "lsa":
+        return _by_lsa(posts)
     from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
-    from sumy.summarizers import lex_rank, lsa, luhn, text_rank
+    from sumy.summarizers import lex_rank, luhn, text_rank
 
     summarizer = {
         "textrank": text_rank.TextRankSummarizer,
         "lexrank": lex_rank.LexRankSummarizer,
-        "lsa": lsa.LsaSummarizer,
         "luhn": luhn.LuhnSummarizer,
     }[method]()
     document = ObjectDocumentModel([Paragraph([Sentence(" ".join(words), _Presplit) for words in posts])])

@@ -2,9 +2,15 @@
 
 import itertools
 import math
+import os
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+from sumy.summarizers.lsa import LsaSummarizer
 
 from crisiswire_engine.dcbrts.birch import SIZE_FLOOR, VACANT, Clusters, birch_size, closest_pair, linkage_size
 from crisiswire_engine.dcbrts.evolution import choose_posts, crowding, objectives, pareto_ranks
@@ -138,6 +144,27 @@ def test_textbook_rankings_order_every_post(method):
     order = by_textbook(method, posts)
     assert sorted(order) == [0, 1, 2, 3]
     assert method == "lexrank" or order[-1] == 0
+
+
+def test_textbook_rankings_are_the_same_in_every_process():
+    code = """if True:
+        import random
+        from crisiswire_engine.dcbrts.ranking import by_textbook
+        chance = random.Random(0)
+        posts = [[f"w{chance.randrange(300)}" for _ in range(6)] for _ in range(80)]
+        print([by_textbook(method, posts) for method in ("textrank", "lexrank", "lsa", "luhn")])"""
+    environments = [os.environ | {"PYTHONHASHSEED": seed} for seed in "12"]
+    assert len({subprocess.check_output([sys.executable, "-c", code], env=each) for each in environments}) == 1
+
+
+def test_lsa_ranks_as_sumy_does():
+    posts = [text.split() for text in ("a b", "c c c d e f", "a g h i j", "k", "b b l m n o p q")]
+    splitter = SimpleNamespace(to_words=str.split)
+    document = ObjectDocumentModel([Paragraph([Sentence(" ".join(words), splitter) for words in posts])])
+    order = by_textbook("lsa", posts)
+    for count in range(1, len(posts)):
+        best = [str(sentence).split() for sentence in LsaSummarizer()(document, count)]
+        assert best == [posts[post] for post in sorted(order[:count])]
 
 
 def test_the_papers_method_is_one_of_its_thirty_combinations():
