@@ -40,7 +40,7 @@ class Models:
         encoder = self.sentence_encoder if settings.encoder == "use" else classifier
         if encoder is None:
             raise ValueError("dcbrts.encoder=use needs --sentence-encoder HANDLE_OR_FOLDER")
-        if settings.ranking not in {"coverage", "features"} and not find_spec("sumy"):
+        if settings.ranking not in {"coverage", "features", "lsa"} and not find_spec("sumy"):
             raise ValueError(f"dcbrts.ranking={settings.ranking} needs Crisiswire's 'evaluate' extra")
         if settings.entities == "rules":
             return Tools(classifier, encoder, rule_based_counter)
