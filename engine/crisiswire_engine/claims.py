@@ -56,8 +56,8 @@ def claims_of(tokens: Tokens, language: Language) -> Iterator[Claim]:
     """One for each post."""
     words, numbers = (tokens.by_post(tokens.hashes, tokens.kinds == kind) for kind in (WORD, NUMBER))
     orders = tokens.by_post(tokens.hashes.astype("<u8", copy=False), tokens.kinds <= STOP_WORD)
-    for post, (start, end) in enumerate(tokens.lines.tolist()):
-        text = tokens.folded[start:end]
+    for post in range(len(tokens)):
+        text = tokens.folded_text(post)
         negations = [found.span() for found in language.negation.finditer(text)]
         yield Claim(
             frozenset(words[post].tolist()),

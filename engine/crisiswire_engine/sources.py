@@ -47,17 +47,16 @@ def read_sources(posts: Iterable[StoredPost]) -> list[Source]:
 
 def _read(posts: list[StoredPost], language: Language) -> Iterable[Source]:
     tokens = tokenize([post.text for post in posts], language)
-    content, lines, features = tokens.kinds <= NUMBER, tokens.lines.tolist(), features_of(tokens)
+    content, features = tokens.kinds <= NUMBER, features_of(tokens)
     terms, positions = tokens.by_post(tokens.hashes, content), tokens.by_post(tokens.positions(), content)
     for index, (post, claim) in enumerate(zip(posts, claims_of(tokens, language), strict=True)):
-        start, end = lines[index]
         yield Source(
             post,
             language,
-            tokens.cleaned[start:end],
-            tokens.folded[start:end],
+            tokens.cleaned_text(index),
+            tokens.folded_text(index),
             terms[index].copy(),
-            positions[index] - start,
+            positions[index] - tokens.lines[index, 0],
             features[index],
             claim,
             language.cut_off.search(post.text, max(len(post.text) - 120, 0)) is not None,

@@ -75,28 +75,25 @@ class Lexicon:
         self._openings = np.zeros(PLANE, np.uint8)
         self._has_han = language.script == HAN
         wanted = set(triggers)
-        self._open_with([phrase for phrase, cue in entries.items() if cue in wanted], language)
-        for phrase in entries if self._has_han else ():
-            self._openings[_opening(phrase)] |= ANY_PHRASE * min(len(phrase), 2)
+        self._open_with([phrase for phrase, cue in entries.items() if cue in wanted], TRIGGER, language)
+        if self._has_han:
+            self._open_with(list(entries), ANY_PHRASE, language)
         self._triggers = bits(*wanted)
 
-    def _open_with(self, triggers: list[str], language: Language) -> None:
+    def _open_with(self, listed: list[str], sort: int, language: Language) -> None:
         """Note each phrase's first word, or its first Han characters, for the quick look that most posts fail."""
         if not self._has_han:
-            tokens = tokenize(triggers, language)
-            self._openings[tokens.hashes[tokens.spans[:, 0]] % PLANE] = 1
+            tokens = tokenize(listed, language)
+            self._openings[tokens.hashes[tokens.spans[:, 0]] % PLANE] |= sort
             return
-        for phrase in triggers:
-            self._openings[_opening(phrase)] |= TRIGGER * min(len(phrase), 2)
+        for phrase in listed:
+            opening = ord(phrase[0]) if len(phrase) == 1 else ord(phrase[0]) * STRIDE + ord(phrase[1])
+            self._openings[opening % PLANE] |= sort * min(len(phrase), 2)
 
     def scan(self, tokens: Tokens) -> Scan:
         text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.hashes, tokens.kinds
         trie = self._letters, self._steps, self._endings
         return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._has_han, self._triggers))
-
-
-def _opening(phrase: str) -> int:
-    return (ord(phrase[0]) if len(phrase) == 1 else ord(phrase[0]) * STRIDE + ord(phrase[1])) % PLANE
 
 
 @kernel

@@ -8,7 +8,6 @@ which is hundreds of times too slow for ingest.
 import math
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,15 +35,6 @@ LARGEST_RESPONSE = np.iinfo(np.int16).max // len(WIDTHS)
 Responses = NDArray[np.int16]
 
 
-class Network(NamedTuple):
-    responses: Responses
-    step: np.float32
-    hidden: Floats
-    hidden_bias: Floats
-    output: Floats
-    output_bias: Floats
-
-
 class Classifier:
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
@@ -64,8 +54,8 @@ class Classifier:
 
     def logits(self, tokens: Tokens) -> Floats:
         w = self.weights
-        network = Network(self._responses, self._step, w.hidden, w.hidden_bias, w.output, w.output_bias)
-        return _forward(*read_rows(tokens, self._vocabulary), network)
+        layers = w.hidden, w.hidden_bias, w.output, w.output_bias
+        return _forward(*read_rows(tokens, self._vocabulary), self._responses, self._step, *layers)
 
     def classify(self, tokens: Tokens) -> Labels:
         return Labels(*_decide(self.logits(tokens)))
@@ -119,10 +109,19 @@ def _dense(inputs: Floats, weights: Floats, bias: Floats, floor: np.float32, out
 
 
 @kernel
-def _forward(rows: Ints, bounds: Ints, stops: Mask, network: Network) -> Floats:
+def _forward(
+    rows: Ints,
+    bounds: Ints,
+    stops: Mask,
+    responses: Responses,
+    step: np.float32,
+    hidden: Floats,
+    hidden_bias: Floats,
+    output: Floats,
+    output_bias: Floats,
+) -> Floats:
     """A prayer can drown a short toll. So, as in DCBRTS's section III-B, a post that reads as sympathy is read again
     a sentence at a time, and takes the labels of its best sentence if that is clearly situational."""
-    responses, step, hidden, hidden_bias, output, output_bias = network
     size = responses.shape[2]
     peaks, sums = np.empty(size, np.int16), np.empty(size, np.int32)
     features, units = np.empty(2 * size, np.float32), np.empty(len(hidden), np.float32)

@@ -8,7 +8,7 @@ from crisiswire_engine.hashing import ABSENT, find, hash_codes, home_of
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.text.characters import HAN_BLOCKS
-from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, Tokens
+from crisiswire_engine.text.tokens import FULL_STOP, MENTION, NUMBER, PUNCTUATION, Tokens
 
 MAX_TOKENS = 192
 """The rest of a longer post is not read."""
@@ -20,7 +20,7 @@ FIRST_WORD = FIRST_NUMBER + LONGEST_NUMBER
 
 FIRST_HAN = HAN_BLOCKS[0].start
 SHORTEST_PREFIX, LONGEST_PREFIX = 4, 9
-QUESTION, EXCLAMATION, FULL_STOP, HAN_STOP = map(ord, "?!.。")
+QUESTION, EXCLAMATION, HAN_STOP = map(ord, "?!。")
 TOKENS_AHEAD = 12
 
 

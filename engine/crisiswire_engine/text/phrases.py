@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from crisiswire_engine.hashing import code_points, hash_codes
+from crisiswire_engine.hashing import code_points, hash_codes, home_of
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
@@ -39,18 +39,13 @@ def _memory(segment: Segment) -> Hashes:
 
 
 @kernel
-def _home_of(key: np.uint64) -> int:
-    return int(np.int64(key % np.uint64(REMEMBERED)))
-
-
-@kernel
 def _row_of(key: np.uint64, memory: Hashes) -> int:
     """Of the rows that the phrase may have: the one that has it, or else an empty one, or else the first."""
     for way in range(WAYS):
-        row = _home_of(key) ^ way
+        row = home_of(memory, key) ^ way
         if memory[row, 0] ^ memory[row, 1] == key or memory[row, 1] == 0:
             return row
-    return _home_of(key)
+    return home_of(memory, key)
 
 
 @kernel
@@ -63,7 +58,7 @@ def _phrases(codes: Codes, sorts: Bytes, memory: Hashes) -> tuple[Ints, Hashes]:
             end += 1
         if end > start:
             bounds[count, 0], bounds[count, 1], keys[count] = start, end, hash_codes(codes, start, end)
-            prefetch_row(memory, _home_of(keys[count]))
+            prefetch_row(memory, home_of(memory, keys[count]))
             count += 1
         start = max(end, start + 1)
     return bounds[:count], keys[:count]
