@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crisiswire_engine.claims import Claim
 from crisiswire_engine.pipeline import Budget, Candidate, Line, Pipeline
 from crisiswire_engine.repeats import Repeats
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.state import State, Stateful, gather, scatter
+from crisiswire_engine.witnesses import Witnesses
 
 MOST_WORDINGS = 50
 
@@ -39,8 +39,11 @@ class Lane:
         return list(map(Candidate, sources, *counts))
 
     def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Item]:
-        claims = [each.source.claim for each in candidates]
-        return [self._with_evidence(line, candidates, claims) for line in self.pipeline.summarize(candidates, budget)]
+        witnesses = Witnesses([each.source for each in candidates])
+        return [
+            self._with_evidence(line, [candidates[at] for at in witnesses.of(line.source)])
+            for line in self.pipeline.summarize(candidates, budget)
+        ]
 
     def state(self) -> State:
         return gather(self._parts()) | {"posts": np.array(self.posts)}
@@ -52,8 +55,8 @@ class Lane:
     def _parts(self) -> dict[str, Stateful]:
         return {"pipeline": self.pipeline, "repeats": self.repeats}
 
-    def _with_evidence(self, line: Line, candidates: Sequence[Candidate], claims: list[Claim]) -> Item:
-        agreeing = sorted((candidates[at] for at in line.source.claim.supporters(claims)), key=lambda each: -each.posts)
+    def _with_evidence(self, line: Line, agreeing: list[Candidate]) -> Item:
+        agreeing = sorted(agreeing, key=lambda each: -each.posts)
         wordings: dict[int, Source] = {}
         for source in (line.source, *line.borrowed, *(each.source for each in agreeing[:MOST_WORDINGS])):
             wordings.setdefault(source.post.fingerprint, source)

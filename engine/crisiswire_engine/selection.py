@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crisiswire_engine.kernel import Floats, Ints, indices, kernel
+from crisiswire_engine.kernel import Codes, Floats, Ints, indices, kernel
 from crisiswire_engine.pipeline import Budget, Line
 
 HAN_CHARACTER = re.compile("[\u3400-\u9fff\uf900-\ufaff]")
@@ -52,7 +52,7 @@ class Cover:
     def __init__(self, features: Sequence[Ints], weights: Floats, decay: float) -> None:
         """`features` index `weights`."""
         self._features = features
-        self._flat = np.concatenate([*features, np.empty(0, np.int64)])
+        self._flat = np.concatenate([*features, np.empty(0, np.int64)]).astype(np.uint32)
         self._bounds = np.cumsum([0, *map(len, features)])
         self._weights = weights.astype(np.float32)
         self._decay = decay
@@ -65,7 +65,7 @@ class Cover:
 
 
 @kernel
-def _sums(weights: Floats, features: Ints, bounds: Ints) -> Floats:
+def _sums(weights: Floats, features: Codes, bounds: Ints) -> Floats:
     sums = np.empty(len(bounds) - 1, np.float32)
     for owner in range(len(sums)):
         total = 0.0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from crisiswire_engine.claims import Claim, claims_of
 from crisiswire_engine.kernel import Hashes, Ints
@@ -77,7 +78,7 @@ class Archive:
         if missing := sorted(set(seqs) - found.keys()):
             found |= {source.post.seq: source for source in read_sources(self._fetch(missing))}
         self._cache |= found
-        for seq in list(self._cache)[:-CACHED_SOURCES]:
+        for seq in list(islice(self._cache, max(len(self._cache) - CACHED_SOURCES, 0))):
             del self._cache[seq]
         return [found[seq] for seq in seqs if seq in found]
 

@@ -223,8 +223,10 @@ class Contest:
 def _refuted(reports: list[Report]) -> set[int]:
     """The values that are denied at least as strongly as they are stated."""
     stated, denied = defaultdict[int, dict[int, float]](dict), defaultdict[int, dict[int, float]](dict)
+    disputed = {report.value for report in reports if report.wording.tone & DENIED}
     for report in reports:
-        (denied if report.wording.tone & DENIED else stated)[report.value][report.first[2]] = report.weight
+        if report.value in disputed:
+            (denied if report.wording.tone & DENIED else stated)[report.value][report.first[2]] = report.weight
     return {
         value
         for value, denials in denied.items()

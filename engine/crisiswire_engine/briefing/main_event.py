@@ -52,7 +52,7 @@ class MainEvent:
         """`reports` are the subjects of figures, each with the packed words of its post."""
         hazards = counts.hazards()
         self._hazards = {family for family, uses in enumerate(hazards) if uses >= HAZARD_SHARE * max(hazards)}
-        names = sorted({name for subject, _ in reports if self._shares_hazard(subject) for name in subject.names})
+        names = sorted({name for subject, _ in self._naming(reports) for name in subject.names})
         uses = dict(zip(names, counts.of(names).tolist(), strict=True))
         anchor = max(names, key=uses.__getitem__, default=0)
         self._names: set[int] = set()
@@ -66,14 +66,16 @@ class MainEvent:
             self._hazards &= {
                 family for family in own if hazards[family] >= HAZARD_SHARE * max(hazards)
             } or self._hazards
-        links = [
-            (common.intersection(subject.names), common.intersection(np.frombuffer(context, "<u8").tolist()))
-            for subject, context in reports
-            if subject.names and self._shares_hazard(subject)
-        ]
-        self._names = {anchor}
+        self._names, named = {anchor}, self._naming(reports)
         for _ in range(LINKS):
-            self._names |= {name for named, said in links if not said.isdisjoint(self._names) for name in named}
+            wanted = common - self._names
+            self._names |= {
+                name
+                for subject, context in named
+                if not wanted.isdisjoint(subject.names)
+                and not self._names.isdisjoint(np.frombuffer(context, "<u8").tolist())
+                for name in wanted.intersection(subject.names)
+            }
 
     def has(self, subject: Subject) -> bool:
         """A figure that names nothing is taken to be about the stream's event."""
@@ -85,6 +87,9 @@ class MainEvent:
 
     def may_have(self, subject: Subject) -> bool:
         return self._shares_hazard(subject) or not self._names.isdisjoint(subject.words)
+
+    def _naming(self, reports: list[tuple[Subject, bytes]]) -> list[tuple[Subject, bytes]]:
+        return [report for report in reports if report[0].names and self._shares_hazard(report[0])]
 
     def _shares_hazard(self, subject: Subject) -> bool:
         return not subject.hazards or not self._hazards.isdisjoint(subject.hazards)

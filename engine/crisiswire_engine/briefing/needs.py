@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from operator import itemgetter
 
+import numpy as np
+from numpy.typing import NDArray
+
 from crisiswire_engine.briefing.by_language import ByLanguage
 from crisiswire_engine.briefing.call_book import CLASSIFIER_SHARE, WORDS_SHARE, CallBook, HeldCall
 from crisiswire_engine.briefing.call_cues import NeedKind
@@ -45,10 +48,13 @@ class NeedTracker(ByLanguage[CallBook]):
         super().__init__(lambda language: CallBook())
 
     def report(self, archive: Archive, marks: Marks, limit: int) -> NeedReport:
-        ranked = _ranked([call for book in self._parts.values() for call in book.calls.values()])
+        held = [call for book in self._parts.values() for call in book.calls.values()]
+        scores = _scores(held)
+        ranked = np.argsort(-scores, kind="stable")
         merger, read = Merger(), 0
         while read < len(ranked) and (len(merger.groups) < limit or not read):
-            calls = ranked[read : read + max(limit - len(merger.groups), READ_AHEAD)]
+            following = ranked[read : read + max(limit - len(merger.groups), READ_AHEAD)].tolist()
+            calls = [(float(scores[index]), held[index]) for index in following]
             read += len(calls)
             for opened in _open(calls, archive, marks):
                 merger.add(*opened)
@@ -56,16 +62,14 @@ class NeedTracker(ByLanguage[CallBook]):
         return NeedReport(needs, len(merger.groups) + len(ranked) - read)
 
 
-def _ranked(calls: list[HeldCall]) -> list[tuple[float, HeldCall]]:
-    """By urgency, with a bonus that fades from the time of a call's first post."""
+def _scores(calls: list[HeldCall]) -> NDArray[np.float64]:
+    """Urgency, with a bonus that fades from the time of a call's first post."""
     firsts = [call.sightings.samples[0] for call in calls]
-    now, last = max((first[0] for first in firsts), default=0), max((first[1] for first in firsts), default=0)
-    ages = [
-        (last - seq) / HALF_LIFE_POSTS if time == NO_TIME else (now - time) / HALF_LIFE_MICROSECONDS
-        for time, seq, _ in firsts
-    ]
-    scores = [call.urgency + FRESHNESS_SHARE * 0.5**age for call, age in zip(calls, ages, strict=True)]
-    return sorted(zip(scores, calls, strict=True), key=itemgetter(0), reverse=True)
+    times, seqs = (np.fromiter(map(itemgetter(column), firsts), np.int64, len(calls)) for column in (0, 1))
+    now, timed = times.max(initial=NO_TIME), times != NO_TIME
+    ages = (seqs.max(initial=0) - seqs) / HALF_LIFE_POSTS
+    ages[timed] = (now - times[timed]) / HALF_LIFE_MICROSECONDS
+    return np.asarray(np.array([call.urgency for call in calls]) + FRESHNESS_SHARE * np.exp2(-ages))
 
 
 def _open(calls: list[tuple[float, HeldCall]], archive: Archive, marks: Marks) -> list[tuple[float, HeldCall, Source]]:

@@ -22,11 +22,10 @@ RECENCY = 0.5
 class Coverage:
     def __init__(self, sources: Sequence[Source], vectors: Floats, counts: TermCounts) -> None:
         sizes = np.array([len(source.features) for source in sources])
-        slots, compact = np.unique(np.concatenate([source.features for source in sources]), return_inverse=True)
-        uses = counts.counts[slots].astype(np.float32)
+        uses = counts.counts.astype(np.float32)
         # What only one post says is mostly noise, but in a young stream it is all there is.
-        weights = np.where(uses > 1, np.sqrt(uses), 0.1).astype(np.float32)
-        self._features, self._weights = np.split(compact, sizes.cumsum()[:-1]), weights
+        self._weights = np.where(uses > 1, np.sqrt(uses), np.float32(0.1))
+        self._features = [source.features for source in sources]
         # Every post is about the event. What is left once that is taken away tells paraphrases from the rest.
         centred = vectors - vectors.mean(axis=0)
         self._meanings = centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6)

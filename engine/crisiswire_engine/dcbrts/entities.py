@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ from crisiswire_engine.dcbrts import gazetteer
 
 if TYPE_CHECKING:
     from spacy.language import Language
+
+KEPT_WORDS = 10_000
 
 NAME: dict[str, Any] = {"IS_TITLE": True, "IS_STOP": False, "IS_ALPHA": True, "OP": "{1,4}"}
 NUMBER = {"LIKE_NUM": True}
@@ -48,8 +51,8 @@ class EntityCounter:
         return cls(nlp)
 
     def count(self, texts: Sequence[str]) -> list[int]:
-        # Without a memory zone, spaCy's vocabulary would keep every word that it has ever seen.
-        with self._lock, self._nlp.memory_zone():
+        # spaCy keeps every word that it sees outside a memory zone, and reads those that it has kept much faster.
+        with self._lock, nullcontext() if len(self._nlp.vocab) < KEPT_WORDS else self._nlp.memory_zone():
             return [len(document.ents) for document in self._nlp.pipe(texts)]
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,6 +19,7 @@ from crisiswire_engine.dcbrts.views import distances, views_of
 from crisiswire_engine.dcbrts.wording import whole_sentences
 from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Budget, Candidate, Line
 from crisiswire_engine.selection import Draft
 from crisiswire_engine.sources import Source
@@ -124,7 +126,12 @@ class Summarizer:
         return self._wordings[source]
 
     def _topic_words(self, members: list[Source]) -> tuple[str, ...]:
-        uses = Counter(word for source in members for word in dict.fromkeys(source.words()) if word[0].isalpha())
+        uses = Counter(chain.from_iterable(map(_vocabulary, members)))
         common = [word for word, _ in uses.most_common(4 * TOPIC_WORDS)]
         idf = dict(zip(common, self._counts.idf(hash_words(common)).tolist(), strict=True))
         return tuple(sorted(common, key=lambda word: -uses[word] * idf[word])[:TOPIC_WORDS])
+
+
+@per_source
+def _vocabulary(source: Source) -> tuple[str, ...]:
+    return tuple([word for word in dict.fromkeys(source.words()) if word[0].isalpha()])

@@ -47,8 +47,10 @@ class Language:
         return self.clean_lines([text])[:-1]
 
     def tidy(self, cleaned: str) -> str:
-        printable = "".join(c if c.isprintable() else " " * c.isspace() for c in cleaned)
-        return " ".join(_apply(self.tidying, " ".join(printable.split())).split())
+        text = " ".join(cleaned.split())
+        if not text.isprintable():
+            text = " ".join("".join(filter(str.isprintable, text)).split())
+        return " ".join(_apply(self.tidying, text).split())
 
 
 def _apply(rules: tuple[Rule, ...], text: str) -> str:

@@ -32,7 +32,7 @@ class Statement(NamedTuple):
     @classmethod
     def of(cls, line: Line, event: int) -> "Statement":
         folded = fold(line.text)
-        words = frozenset(word for word in line.source.words() if word in folded)
+        words = frozenset(filter(folded.__contains__, line.source.words()))
         toll = max((int(before or after) for before, after in DEATHS.findall(folded)), default=0)
         return cls(event, folded, words, toll, re.search(DENIAL, folded) is not None)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crisiswire_engine.kernel import Bytes, Floats, Ints, kernel
+from crisiswire_engine.kernel import Bytes, Floats, Ints, indices, kernel
+from crisiswire_engine.ordering import grouped, highest_first
 from crisiswire_engine.tasa.sample import AUTHOR, ROW_WORDS, WEIGHT, WORDS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.terms import SLOTS
@@ -32,11 +33,11 @@ def build_graph(sample: Sample, settings: TasaSettings) -> WordGraph:
     weights, counts = sample.measure(WEIGHT).copy(), sample.fact(WORDS).copy()
     votes = _votes(sample.words, counts)
     used = np.flatnonzero(votes > 0)
-    slots = used[np.argsort(-votes[used], kind="stable")[: settings.graph_words]]
+    slots = used[highest_first(votes[used])[: settings.graph_words]]
     node_of = np.full(SLOTS, -1, np.int32)
     node_of[slots] = np.arange(len(slots))
     authors = sample.fact(AUTHOR)
-    by_author = np.argsort(authors, kind="stable")
+    by_author = grouped(authors)
     first_of_author = np.diff(authors[by_author], prepend=~authors[by_author[:1]]) != 0
     users = np.empty(sample.size, np.int64)
     users[by_author] = np.cumsum(first_of_author)
@@ -51,7 +52,7 @@ def find_communities(graph: WordGraph, resolution: float) -> Ints:
     """Leiden's community for each node."""
     import igraph
 
-    network = igraph.Graph(len(graph.slots), graph.links.tolist())
+    network = igraph.Graph(len(graph.slots), graph.links)
     with _igraph_lock:
         igraph.set_random_number_generator(random.Random(0))
         try:
@@ -96,8 +97,10 @@ def _count(
                 word_users[node] += weight
             nodes[row, found] = node
             found += 1
-            for other in range(found):
-                together[node, nodes[row, other]] += weight
+        met = nodes[row].view(np.uint32)
+        for one in range(found):
+            for other in indices(0, one + 1):
+                together[met[one], met[other]] += weight
     for node in range(size):
         word_uses[node] = word_uses[node] / all_uses * word_users[node] / all_users
         for other in range(node):

@@ -8,6 +8,7 @@ import numpy as np
 
 from crisiswire_engine.kernel import Ints
 from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Line
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.polishing import Context, Polished, polish
@@ -65,7 +66,7 @@ class LineWriter:
         words = NOT_WORD.sub("", polished.text)
         if not words:
             return None
-        edited = words != NOT_WORD.sub("", CHINESE.tidy(source.cleaned))
+        edited = words != _letters(source)
         topic_words = tuple(self._spelled(topic)) or tuple(dict.fromkeys(source.words()))[: self._settings.topic_words]
         borrowed = tuple(lender for lender in polished.borrowed if lender is not source)
         return Line(polished.text, source, edited, f"zh-{self._survey.ids[topic]:x}", topic_words, borrowed)
@@ -88,3 +89,8 @@ class LineWriter:
                     spelled[self.sources[index].cleaned[start:end]] = self.sources[index]
             self._spellings[topic] = spelled
         return self._spellings[topic]
+
+
+@per_source
+def _letters(source: Source) -> str:
+    return NOT_WORD.sub("", CHINESE.tidy(source.cleaned))

@@ -92,7 +92,9 @@ def _name_start(words: list[Word], last: int, reached: int) -> int | None:
 
 def _in_gazetteer(word: str) -> bool:
     """jieba has some pairs, such as 广西南宁, as one word."""
-    return word in GAZETTEER or any(word[:cut] in GAZETTEER and word[cut:] in GAZETTEER for cut in (2, 3))
+    if word in GAZETTEER:
+        return True
+    return len(word) > 3 and any(word[:cut] in GAZETTEER and word[cut:] in GAZETTEER for cut in (2, 3))
 
 
 def _possible_name(words: list[Word], last: int, reached: int) -> list[Word]:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.borrowing import NUMBER, borrow
 from crisiswire_engine.tasa.gazetteer import GAZETTEER
@@ -59,10 +61,41 @@ class _Sentence:
     piece: Piece
     words: list[Word]
 
-    @property
+    @cached_property
+    def content(self) -> list[str]:
+        return content_words(self.words)
+
+    @cached_property
+    def slots(self) -> list[int]:
+        return word_slots(self.words)
+
+    @cached_property
+    def spoken(self) -> int:
+        return count_spoken(self.words)
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        return find_places(self.piece.folded)
+
+    @cached_property
+    def guarded(self) -> bool:
+        return guarded(self.piece.folded)
+
+    @cached_property
     def factual(self) -> bool:
         folded = self.piece.folded
-        return bool(re.search(r"\d", folded) or CASUALTIES.search(folded) or find_times(folded) or find_places(folded))
+        return bool(re.search(r"\d", folded) or CASUALTIES.search(folded) or find_times(folded) or self.places)
+
+
+class _Workings:
+    """What has been worked out about parts of one post. A live stream polishes the same posts again and again."""
+
+    def __init__(self) -> None:
+        self.sentence = cache(lambda piece, tagger: _Sentence(piece, tag(piece.folded, tagger)))
+        self.render, self.places = cache(render), cache(find_places)
+
+
+_workings = per_source(lambda _: _Workings())
 
 
 class Context(NamedTuple):
@@ -76,17 +109,17 @@ class Context(NamedTuple):
 
 
 def polish(source: Source, outline: Outline, context: Context, settings: TasaSettings) -> Polished:
-    pieces = outline.sentences
+    pieces, workings = outline.sentences, _workings(source)
     if settings.filter_clauses:
-        sentences = [_Sentence(piece, tag(piece.folded, settings.tagger)) for piece in pieces]
+        sentences = [workings.sentence(piece, settings.tagger) for piece in pieces]
         pieces = [sentence.piece for sentence in _filter(sentences, context)]
     if settings.reorder:
         pieces = [_cause_first(piece) for piece in pieces]
     body = Piece(*map("".join, zip(*pieces, strict=True)))
-    text = render(body.written)
+    text = workings.render(body.written)
     if not settings.supplement:
         return Polished(text)
-    if label := _label(outline, body, context.scorer):
+    if label := _label(outline, body, context.scorer, workings):
         return Polished(f"{label} {text}" if text.startswith("【") else f"{label}：{text}")
     if len(pieces) == 1 and not guarded(body.folded):
         return Polished(*borrow(text, source, context.peers))
@@ -107,35 +140,32 @@ def _filter(sentences: list[_Sentence], context: Context) -> list[_Sentence]:
         kept = kept[1:]
     if sum(len(CLAUSE_END.findall(sentence.piece.folded.rstrip("。!?"))) + 1 for sentence in kept) < FEWEST_CLAUSES:
         return kept
-    scores = context.scorer.score_clauses([word_slots(sentence.words) for sentence in kept]).tolist()
-    short = [count_spoken(sentence.words) < FEWEST_WORDS for sentence in kept]
+    scores = context.scorer.score_clauses([sentence.slots for sentence in kept]).tolist()
+    short = [sentence.spoken < FEWEST_WORDS for sentence in kept]
     bar = max((score for score, is_short in zip(scores, short, strict=True) if is_short), default=0)
     return [
         sentence
         for sentence, score in zip(kept, scores, strict=True)
-        if score > bar
-        or not CHATTER.search(sentence.piece.folded)
-        or guarded(sentence.piece.folded)
-        or sentence.factual
+        if score > bar or not CHATTER.search(sentence.piece.folded) or sentence.guarded or sentence.factual
     ] or kept
 
 
 def _is_signature(last: _Sentence) -> bool:
     """A few words after the last full stop, such as "photos" or the poster's town."""
     folded = last.piece.folded.strip()
-    plain = folded in GAZETTEER or not (last.factual or guarded(folded))
-    return folded[-1].isalnum() and count_spoken(last.words) < FEWEST_WORDS and plain
+    plain = folded in GAZETTEER or not (last.factual or last.guarded)
+    return folded[-1].isalnum() and last.spoken < FEWEST_WORDS and plain
 
 
 def _already_told(opening: _Sentence, told: Sequence[str]) -> bool:
     folded = opening.piece.folded
-    parts = [*content_words(opening.words), *NUMBER.findall(folded)]
+    parts = [*opening.content, *NUMBER.findall(folded)]
     repeated = any(sum(part in line for part in parts) >= TOLD_SHARE * len(parts) > 0 for line in told)
-    return repeated and not guarded(folded) and not REPORTED.search(folded)
+    return repeated and not opening.guarded and not REPORTED.search(folded)
 
 
 def _stands_alone(sentence: _Sentence) -> bool:
-    return bool(find_places(sentence.piece.folded)) and not REFERS_BACK.search(sentence.piece.folded)
+    return bool(sentence.places) and not REFERS_BACK.search(sentence.piece.folded)
 
 
 def _reach(sentences: list[_Sentence], room: int) -> int:
@@ -145,7 +175,7 @@ def _reach(sentences: list[_Sentence], room: int) -> int:
     while count < len(sentences) and (not count or length + len(sentences[count].piece.folded) <= room):
         length += len(sentences[count].piece.folded)
         count += 1
-    said = {word for sentence in sentences[:count] for word in content_words(sentence.words)}
+    said = {word for sentence in sentences[:count] for word in sentence.content}
     wanted = [mark for mark in (CONTACT, TOLL) if not any(mark.search(s.piece.folded) for s in sentences[:count])]
     for index in range(count, len(sentences)):
         sentence, folded = sentences[index], sentences[index].piece.folded
@@ -154,9 +184,9 @@ def _reach(sentences: list[_Sentence], room: int) -> int:
         if (
             supplies
             or RETRACTION.search(folded)
-            or (guarded(folded) and (index == count or _qualifies(sentence, said)))
+            or (sentence.guarded and (index == count or _qualifies(sentence, said)))
         ):
-            said.update(word for added in sentences[count : index + 1] for word in content_words(added.words))
+            said.update(word for added in sentences[count : index + 1] for word in added.content)
             count, wanted = index + 1, [mark for mark in wanted if not mark.search(folded)]
     return count
 
@@ -164,7 +194,7 @@ def _reach(sentences: list[_Sentence], room: int) -> int:
 def _qualifies(sentence: _Sentence, said: set[str]) -> bool:
     """Whether the sentence negates or hedges something already said, or is too short to be about anything else."""
     folded = sentence.piece.folded
-    if len(content_words(sentence.words)) < FEWEST_WORDS:
+    if len(sentence.content) < FEWEST_WORDS:
         return True
     marks = [*CHINESE.negation.finditer(folded), *QUALIFIER.finditer(folded)]
     near = {position for mark in marks for position in range(mark.start(), mark.end() + 6)}
@@ -173,31 +203,31 @@ def _qualifies(sentence: _Sentence, said: set[str]) -> bool:
 
 def _restates(body: list[_Sentence], headline: _Sentence) -> bool:
     folded, told = headline.piece.folded, "".join(sentence.piece.folded for sentence in body)
-    if not folded.lstrip().startswith("【") or not folded.endswith("】") or guarded(folded):
+    if not folded.lstrip().startswith("【") or not folded.endswith("】") or headline.guarded:
         return False
     if any(mark not in told for mark in REPORTED.findall(folded)) or "?" in folded or ":" in folded:
         return False
-    words = content_words(headline.words)
-    essentials = [*NUMBER.findall(folded), *(folded[start:end][:2] for start, end in find_places(folded))]
+    words = headline.content
+    essentials = [*NUMBER.findall(folded), *(folded[start:end][:2] for start, end in headline.places)]
     return all(part in told for part in essentials) and sum(w in told for w in words) >= RESTATED_SHARE * len(words) > 0
 
 
-def _label(outline: Outline, body: Piece, scorer: TopicScorer) -> str:
+def _label(outline: Outline, body: Piece, scorer: TopicScorer, workings: _Workings) -> str:
     """The post's own hashtag, where it names a place or an event that the sentences leave unsaid.
 
     It must be in common use, as people borrow trending hashtags, and give no toll, as those outlive their truth.
     Sentences that name a place take only the hashtag that their author put before them.
     """
     hashtags = outline.hashtags[:8]
-    if hashtags and find_places(body.folded):
+    if hashtags and workings.places(body.folded):
         hashtags = hashtags[: outline.opens_with_hashtag]
     for hashtag in hashtags:
-        words = content_words(tag(hashtag.folded))
+        words = workings.sentence(hashtag, "rjieba").content
         if not words or "," in hashtag.folded or TOLL.search(hashtag.folded):
             continue
         common = scorer.counts.frequency(hash_words(words)).min() >= scorer.counts.posts / 20
         if common and any(word not in body.folded for word in words):
-            return render(hashtag.written)
+            return workings.render(hashtag.written)
     return ""
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.ordering import firsts, highest_first
 from crisiswire_engine.tasa.events import Events
 from crisiswire_engine.tasa.graph import WordGraph
 from crisiswire_engine.tasa.sample import LIKENESS, SEQ, WORDS, Sample
@@ -53,13 +54,13 @@ def shortlist(sample: Sample, topics: Topics, scores: Floats) -> Ints:
     """
     if sample.size <= SHORTLIST:
         return np.arange(sample.size)
-    ranked, likeness = np.argsort(-scores, kind="stable"), sample.fact(LIKENESS)
+    ranked, likeness = highest_first(scores), sample.fact(LIKENESS)
     distinct = np.zeros(sample.size, np.bool_)
-    distinct[ranked[np.unique(likeness[ranked], return_index=True)[1]]] = True
-    distinct[sample.size - 1 - np.unique(likeness[::-1], return_index=True)[1]] = True
+    distinct[ranked[firsts(likeness[ranked])]] = True
+    distinct[sample.size - 1 - firsts(likeness[::-1])] = True
     ranked = ranked[distinct[ranked]]
     rows = ranked[np.argsort(topics.of_row[ranked].astype(np.int16), kind="stable")]
     of_row = topics.of_row[rows]
     turns = (np.arange(len(rows)) - np.searchsorted(of_row, of_row)) / np.sqrt(topics.posts[of_row])
-    best = rows[np.argsort(turns, kind="stable")[:SHORTLIST]]
+    best = rows[highest_first(1 / (1 + turns))[:SHORTLIST]]
     return np.union1d(best, ranked[ranked >= sample.size - RECENT_ROWS][:LATEST])
