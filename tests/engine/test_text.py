@@ -73,6 +73,14 @@ def test_remembered_phrases_are_cut_as_the_segmenter_cuts_them():
         assert [tokens.words(index, MENTION) for index in range(len(phrases))] == [segment(fold(p)) for p in phrases]
 
 
+def test_new_phrases_are_cut_alike_however_many_come_at_once():
+    chance = np.random.default_rng(0)
+    letters = [letter for letter in fold("".join(fiction.texts("zh", 50))) if "\u4e00" <= letter < "\ua000"]
+    phrases = ["".join(chance.choice(letters, size)) for size in chance.integers(1, 65, 400)] * 2
+    tokens = tokenize(phrases, CHINESE)
+    assert [tokens.words(index, MENTION) for index in range(len(phrases))] == list(map(segment, phrases))
+
+
 @pytest.mark.parametrize(
     ("query", "found"),
     [("FLOOD", [0, 1]), ("rain", [1]), ('"train stopped"', [0]), ("flood école", [1]), ("地震", [2]), ("ped雨", [])],

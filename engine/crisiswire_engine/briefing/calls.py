@@ -1,10 +1,11 @@
 """Finds the calls for help among posts, and says what each asks for and how pressing it is."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crisiswire_engine.briefing.call_cues import Call, NeedKind
 from crisiswire_engine.briefing.cues import Lexicon, Plain, bits
@@ -58,15 +59,18 @@ GENUINE: dict[int, int] = {
     Call.ANIMAL: -1,
 }
 
-_IDLE = Category.SYMPATHY, Category.UNRELATED
+_IDLE = bits(Category.SYMPATHY, Category.UNRELATED)
 _TRIGGERS = Call.NEEDS, Call.NEEDS_NOW, Call.STUCK, Call.NEEDED, Call.LACKS, Call.THIRST, Call.PERIL, Call.CRY
 _THINGS = bits(*KINDS, Call.SUPPLIES, Call.HELP) & ~bits(Call.THIRST)
 _ASKS, _STATES = bits(Call.NEEDS, Call.NEEDS_NOW, Call.NEEDED), bits(Call.PERIL, Call.STUCK, Call.THIRST, Call.CRY)
 _BREAKS, _WORDLESS = bits(Plain.COMMA, Plain.STOP), bits(Plain.COMMA, Plain.STOP, Plain.SIGN, Plain.SMALL, Call.PLEA)
 _SUBSTANCE = _THINGS | _ASKS | _STATES | bits(Plain.DIGITS, Call.ADDRESS, Call.AGAIN)
-_NAMED, _TELLING = bits(*KINDS, Call.PERIL), bits(*PRESSING, *GENUINE, Call.DENIAL, Call.DONE, Call.AGAIN, Call.GIVES)
 _LOCATED, _LONG = bits(Call.PHONE, Call.ADDRESS), bits(Call.LONG)
-_KINDS, _GENUINE, _PRESSING = bits(*KINDS), bits(*GENUINE), bits(*PRESSING)
+_KINDS, _KIND_OF = bits(*KINDS), tuple((int(cue), int(kind)) for cue, kind in KINDS.items())
+_GENUINE, _PRESSING, _GRAVITY = (
+    tuple((int(cue), float(weight)) for cue, weight in weights.items()) for weights in (GENUINE, PRESSING, GRAVITY)
+)
+_FOR_RESCUE, _FOR_BLOOD, _FOR_WATER = map(bits, (NeedKind.RESCUE, NeedKind.BLOOD, NeedKind.WATER))
 _GRAVE, _DISTRESS = bits(Call.RESCUE, Call.MEDICINE, Call.BLOOD), bits(Call.CRY, Call.DANGER, Call.SELF)
 _CRY, _STUCK, _PERIL, _DANGER, _FRAIL = map(bits, (Call.CRY, Call.STUCK, Call.PERIL, Call.DANGER, Call.FRAIL))
 _SELF, _NEWS, _DENIAL, _DONE, _AGAIN = map(bits, (Call.SELF, Call.NEWS, Call.DENIAL, Call.DONE, Call.AGAIN))
@@ -100,80 +104,87 @@ def find_calls(batch: Batch) -> Iterator[FoundCall]:
     scan = call_lexicon(batch.language.code).scan(tokens)
     if not len(scan.posts):
         return
-    categories = batch.labels.category.tolist()
-    for post, asked, present, key, tail, head, middle, phone in _read(*scan, tokens.codes, tokens.hashes).tolist():
-        judged = _judge(asked, present)
-        if judged and not (judged.doubtful and categories[post] in _IDLE):
-            yield FoundCall(post, judged.kinds, judged.pressure, key, (tail, head, middle), phone)
+    found = _read(*scan, tokens.codes, tokens.hashes)
+    calls, kinds, pressures = _judge_all(found, batch.labels.category)
+    for (post, _, _, key, tail, head, middle, phone), asks_for, pressure in zip(
+        found[calls].tolist(), kinds.tolist(), pressures.tolist(), strict=True
+    ):
+        yield FoundCall(post, asks_for, pressure, key, (tail, head, middle), phone)
 
 
-class _Judgement(NamedTuple):
-    kinds: int
-    pressure: float
-    doubtful: bool
-    """Everyday talk uses the same words, so the classifier has the last say."""
+@kernel
+def _judge_all(found: Ints, categories: Bytes) -> tuple[Ints, Ints, NDArray[np.float64]]:
+    """The rows of `found` that are calls, with their kinds and their pressure."""
+    calls, kinds, pressures = np.empty(len(found), np.int64), np.empty(len(found), np.int64), np.empty(len(found))
+    count = 0
+    for row in range(len(found)):
+        idle = _IDLE >> categories[found[row, 0]] & 1 != 0
+        kinds[count], pressures[count] = _judge(found[row, 1], found[row, 2], idle)
+        calls[count] = row
+        count += kinds[count] != 0
+    return calls[:count], kinds[:count], pressures[:count]
 
 
-@lru_cache(16384)
-def _judge(asked: int, present: int) -> _Judgement | None:
-    """`asked` has the things that are asked for or lacking and the states that are asserted, and how."""
+@kernel
+def _judge(asked: int, present: int, idle: bool) -> tuple[int, float]:
+    """`asked` has the things that are asked for or lacking and the states that are asserted, and how.
+
+    Everyday talk uses the same words as a doubtful call, so there the classifier's `idle` has the last say.
+    """
     requested, cries = bool(asked & _ASKS), bool(asked & _CRY)
     phone, located, own = bool(present & _HAS_PHONE), bool(present & _LOCATED), bool(present & _SELF)
     if asked & _STUCK and (requested or cries or phone or present & _DANGER or (present & _FRAIL and located)):
         asked |= _PERIL
     peril, named = bool(asked & _PERIL), bool(asked & _KINDS)
     kinds = _kinds(asked, present)
-    evidence = _evidence(present & _GENUINE) + (peril and (located or cries or own))
+    evidence = _sum(_GENUINE, present) + (peril and (located or cries or own))
     evidence += bool(requested and own and present & _NEWS)
     evidence -= 2 * bool(present & _LONG and not (requested and named))
     evidence += requested * (2 if named else 1)
-    pleads = requested or cries or peril
+    pleads, grave = requested or cries or peril, requested and asked & _GRAVE
+    sure = phone or grave or (cries and peril) or (requested and (located or evidence > LEAST_EVIDENCE + 1))
     if (
-        not kinds
-        or evidence < LEAST_EVIDENCE
+        evidence < (2 * LEAST_EVIDENCE + 1 if idle and not sure else LEAST_EVIDENCE)
         or present & _DENIAL
         or (present & _DONE and not (requested and phone) and not (present & _AGAIN and pleads))
-        or (present & _MONEY and not located and not kinds >> NeedKind.BLOOD & 1)
+        or (present & _MONEY and not located and not kinds & _FOR_BLOOD)
         or (present & _OFFER and not pleads)
         or (present & _GIVES and not ((peril and (requested or cries)) or asked & _NEEDS_NOW))
     ):
-        return None
-    pressure = max(_gravity(asked) + _pressure(present & _PRESSING), 0)
-    grave = requested and asked & _GRAVE
-    sure = phone or grave or (cries and peril) or (requested and (located or evidence > LEAST_EVIDENCE + 1))
-    return _Judgement(kinds, pressure, not sure and evidence < 2 * LEAST_EVIDENCE + 1)
+        return 0, 0.0
+    gravity = LEAST_GRAVITY
+    for cue, weight in _GRAVITY:
+        gravity = max(gravity, weight * (asked >> cue & 1))
+    return kinds, max(gravity + _sum(_PRESSING, present), 0.0)
 
 
-@cache
-def _evidence(present: int) -> int:
-    return sum([weight for cue, weight in GENUINE.items() if present >> cue & 1])
+@kernel
+def _sum(weights: tuple[tuple[int, float], ...], cues: int) -> float:
+    total = 0.0
+    for cue, weight in weights:
+        total += weight * (cues >> cue & 1)
+    return total
 
 
-@cache
-def _pressure(present: int) -> float:
-    return sum([weight for cue, weight in PRESSING.items() if present >> cue & 1])
-
-
-@lru_cache(4096)
-def _gravity(asked: int) -> float:
-    return max([weight for cue, weight in GRAVITY.items() if asked >> cue & 1], default=LEAST_GRAVITY)
-
-
-@cache
+@kernel
 def _named_kinds(cues: int) -> int:
-    return bits(*[kind for cue, kind in KINDS.items() if cues >> cue & 1])
+    kinds = 0
+    for cue, kind in _KIND_OF:
+        kinds |= (cues >> cue & 1) << kind
+    return kinds
 
 
+@kernel
 def _kinds(asked: int, present: int) -> int:
-    if kinds := _named_kinds(asked & _KINDS) | bool(asked & _PERIL) << NeedKind.RESCUE:
-        return kinds
+    if asked & (_KINDS | _PERIL):
+        return _named_kinds(asked) | bool(asked & _PERIL) * _FOR_RESCUE
     if asked & _SUPPLIES:
-        return 1 << NeedKind.WATER
+        return _FOR_WATER
     if not asked & (_CRY | _HELP) or present & (_MONEY | _OFFER):
         return 0
     # A bare cry for help is for what the post mentions, or else for rescue. In a flood, water is the danger.
-    named = _named_kinds(present & _KINDS & ~_WATER)
-    return (named or 1 << NeedKind.RESCUE) if present & _LOCATED or present & _DISTRESS == _DISTRESS else 0
+    named = _named_kinds(present & ~_WATER)
+    return (named | (named == 0) * _FOR_RESCUE) * (present & _LOCATED != 0 or present & _DISTRESS == _DISTRESS)
 
 
 @kernel
@@ -237,7 +248,6 @@ def _read(posts: Ints, cues: Bytes, rows: Ints, codes: Codes, hashes: Hashes) ->
             if posts[index, 2] - posts[index, 1] > LONG_POST and not present >> _PHONE & 1:
                 present |= _LONG
             located = present & _LOCATED
-            present &= _TELLING if asked & _NAMED else _TELLING | _THINGS
             if settled < QUOTABLE_WORDS or not located:
                 opening = closing = 0
             found[count, 0], found[count, 1], found[count, 2], found[count, 3] = posts[index, 0], asked, present, key

@@ -45,8 +45,8 @@ class Tally(msgspec.Struct, array_like=True, gc=False):
     def quoted(self, mention: Mention, context: bytes) -> int | None:
         """The wording whose post this one repeats with a remark added. A change of tone is more than a remark."""
         for key, wording in self.wordings.items():
-            telling = QUOTABLE_WORDS <= len(wording.context) // 8 < CONTEXT_WORDS
-            if wording.context in context and telling and not (mention.tone ^ wording.tone) & ~TOTAL:
+            telling = 8 * QUOTABLE_WORDS <= len(wording.context) < 8 * CONTEXT_WORDS
+            if telling and wording.context in context and not (mention.tone ^ wording.tone) & ~TOTAL:
                 return key
         return None
 

@@ -17,6 +17,8 @@ from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 REMEMBERED, WAYS = 1 << 18, 4
 LONGEST = 64
 """A longer run is taken in parts, so that a phrase's cuts are the bits of one integer."""
+PORTION = 2048
+"""The characters segmented at a time. Their words then fit in the cache, and later copies in the batch are known."""
 NEWLINE = ord("\n")
 
 Segment = Callable[[str], list[str]]
@@ -25,10 +27,13 @@ Segment = Callable[[str], list[str]]
 def word_starts(codes: Codes, segment: Segment) -> Mask:
     """The answer does not depend on what is remembered."""
     starts, memory = np.zeros(len(codes) + 1, np.bool_), _memory(segment)
-    unknown, text = _recall(codes, sort_table(), memory, starts)
-    if len(unknown):
-        words = segment(text.tobytes().decode("utf-32-le"))
-        _learn(codes, unknown, code_points("\0".join(words)), memory, starts)
+    bounds, keys = _phrases(codes, sort_table(), memory)
+    read = 0
+    while read < len(keys):
+        read, unknown, text = _recall(codes, bounds, keys, read, memory, starts)
+        if len(unknown):
+            words = segment(text.tobytes().decode("utf-32-le"))
+            _learn(codes, unknown, code_points("\0".join(words)), memory, starts)
     return starts
 
 
@@ -65,25 +70,30 @@ def _phrases(codes: Codes, sorts: Bytes, memory: Hashes) -> tuple[Ints, Hashes]:
 
 
 @kernel
-def _recall(codes: Codes, sorts: Bytes, memory: Hashes, starts: Mask) -> tuple[Ints, Codes]:
-    """Mark the known phrases. Returns the bounds of the others, and their text with one on each line."""
-    bounds, keys = _phrases(codes, sorts, memory)
-    text = np.empty(len(codes) + len(keys), np.uint32)
+def _recall(
+    codes: Codes, bounds: Ints, keys: Hashes, phrase: int, memory: Hashes, starts: Mask
+) -> tuple[int, Ints, Codes]:
+    """Mark the known phrases from this one on, until there is a portion of others.
+
+    Returns the next phrase to read, the bounds of the others, and their text with one on each line.
+    """
+    unknown, text = np.empty((PORTION, 2), np.int64), np.empty(PORTION + LONGEST, np.uint32)
     count = written = 0
-    for phrase in range(len(keys)):
+    while phrase < len(keys) and written < PORTION:
         start, end, row = bounds[phrase, 0], bounds[phrase, 1], _row_of(keys[phrase], memory)
         check, cuts = memory[row, 0], memory[row, 1]
         if check ^ cuts == keys[phrase]:
             for position in range(start, end):
                 starts[position] = cuts >> np.uint64(position - start) & np.uint64(1)
         else:
-            bounds[count, 0], bounds[count, 1] = start, end
+            unknown[count, 0], unknown[count, 1] = start, end
             count += 1
             for position in range(start, end):
                 text[written + position - start] = codes[position]
             written += end - start + 1
             text[written - 1] = NEWLINE
-    return bounds[:count], text[:written]
+        phrase += 1
+    return phrase, unknown[:count], text[:written]
 
 
 @kernel
