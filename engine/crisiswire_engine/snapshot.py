@@ -1,11 +1,11 @@
 """A stream's state as bytes. A snapshot is only a cache: one that is stale or damaged is rebuilt from the log."""
 
-import zlib
 from functools import cache
 from pathlib import Path
 
 import msgspec
 import numpy as np
+import zstandard
 from xxhash import xxh3_64_hexdigest
 
 from crisiswire_engine.models import Models
@@ -27,13 +27,13 @@ def snapshot_version(settings: Settings, models: Models) -> str:
 
 def encode(state: State) -> bytes:
     arrays = {name: (array.dtype.str, array.shape, array.tobytes()) for name, array in state.items()}
-    return zlib.compress(msgspec.msgpack.encode(arrays), level=1)
+    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(msgspec.msgpack.encode(arrays))
 
 
 def decode(snapshot: bytes) -> State:
     try:
-        arrays = msgspec.msgpack.decode(zlib.decompress(snapshot), type=Arrays)
-    except (zlib.error, msgspec.DecodeError) as error:
+        arrays = msgspec.msgpack.decode(zstandard.ZstdDecompressor().decompressobj().decompress(snapshot), type=Arrays)
+    except (zstandard.ZstdError, msgspec.DecodeError) as error:
         raise DamagedSnapshotError(str(error)) from error
     return {name: np.frombuffer(content, dtype).reshape(shape) for name, (dtype, shape, content) in arrays.items()}
 

@@ -2,6 +2,7 @@
 
 import mmap
 import tempfile
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -12,36 +13,43 @@ from crisiswire_server.errors import storage_full
 
 ROWS_IN_MEMORY = 1 << 19
 CHUNK_ROWS = 1 << 16
+FULLEST = 0.75
 
 
 class IdIndex:
-    """Past 8 MB it moves to a nameless mapped file, which the system may page out, so memory stays bounded."""
+    """Past 8 MB it goes on in nameless mapped files, which the system may page out, so memory stays bounded.
+
+    Each is twice the size of the one before. None is rehashed, which would stall a long stream.
+    """
 
     def __init__(self, scratch: Path | None) -> None:
         self._scratch = scratch
-        self._table: Hashes = np.zeros((1, 2), np.uint64)
+        self._tables: list[Hashes] = [np.zeros((1, 2), np.uint64)]
+        self._size = self._capacity = 0
 
     def reserve(self, entries: int) -> None:
         """Make room for this many in all. Called before a commit, so that `add` cannot fail after it."""
-        if (rows := table_rows(entries)) <= len(self._table):
+        if entries <= self._capacity:
             return
-        table = self._allocate(rows)
-        for start in range(0, len(self._table), CHUNK_ROWS):
-            chunk = self._table[start : start + CHUNK_ROWS]
-            used = chunk[:, 0] != 0
-            put_all(table, chunk[:, 0][used], chunk[:, 1][used].astype(np.int64))
-        self._table = table
+        last = self._tables[-1]
+        if (rows := table_rows(entries)) <= ROWS_IN_MEMORY:
+            self._tables, used = [np.zeros((rows, 2), np.uint64)], last[:, 0] != 0
+            put_all(self._tables[0], last[:, 0][used], last[:, 1][used].astype(np.int64))
+            self._capacity = int(FULLEST * rows)
+        else:
+            rows = max(table_rows(entries - self._size), 2 * len(last), ROWS_IN_MEMORY)
+            self._tables.append(self._mapped(rows))
+            self._capacity = self._size + int(FULLEST * rows)
 
     def add(self, keys: Hashes, seqs: Ints) -> None:
-        put_all(self._table, np.array(keys), seqs)
+        put_all(self._tables[-1], np.array(keys), seqs)
+        self._size += len(keys)
 
     def find(self, keys: Hashes) -> Ints:
         """The sequence number for each key, or a negative number."""
-        return find_all(self._table, keys)
+        return reduce(np.maximum, (find_all(table, keys) for table in self._tables))
 
-    def _allocate(self, rows: int) -> Hashes:
-        if rows <= ROWS_IN_MEMORY:
-            return np.zeros((rows, 2), np.uint64)
+    def _mapped(self, rows: int) -> Hashes:
         try:
             with tempfile.TemporaryFile(dir=self._scratch) as file:
                 # Real zeros, not a hole: touching a mapped hole on a full disk kills the process.

@@ -30,8 +30,8 @@ from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.storage.log import LogView, OwnedLog, Snapshot
 from crisiswire_server.storage.store import StreamInfo
 
-SNAPSHOT_EVERY_BYTES = 24_000_000
-"""Of records. A restart replays at most this much, which takes about a second in either language."""
+SNAPSHOT_EVERY_BYTES = 16_000_000
+"""Of records. A restart replays at most this much, which takes under a second in either language."""
 WORTH_A_SNAPSHOT = 1000
 """Fewer posts than this are replayed about as quickly as a snapshot is written."""
 REPLAY_WINDOW = 16_384

@@ -11,8 +11,8 @@ from crisiswire_server.owner.host import Host, HostConfig
 from crisiswire_server.owner.id_index import ROWS_IN_MEMORY, IdIndex
 
 
-def test_the_id_index_keeps_every_key_as_it_grows_into_a_file(tmp_path):
-    index, keys = IdIndex(tmp_path), np.random.default_rng(0).integers(1, 2**63, ROWS_IN_MEMORY, np.uint64)
+def test_the_id_index_keeps_every_key_as_it_grows_into_several_files(tmp_path):
+    index, keys = IdIndex(tmp_path), np.random.default_rng(0).integers(1, 2**63, 3 * ROWS_IN_MEMORY, np.uint64)
     for start in range(0, len(keys), 50_000):
         chunk = keys[start : start + 50_000]
         index.reserve(start + len(chunk))
