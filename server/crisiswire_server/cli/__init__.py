@@ -1,8 +1,6 @@
 """The `crisiswire` command. A subcommand's module is imported only when it runs, so light ones start quickly."""
 
-import ctypes
 import os
-import platform
 import sys
 from importlib import import_module
 from typing import Any
@@ -12,8 +10,7 @@ import click
 from crisiswire import CrisiswireError
 from crisiswire_server.cli.terminal import plain
 from crisiswire_server.errors import ServiceError
-
-M_ARENA_MAX = -8
+from crisiswire_server.memory import collect_rarely, tune_heap
 
 # The name of each command, and the module of this package that defines it.
 COMMANDS = {
@@ -70,12 +67,6 @@ def main() -> None:
     # The matrices are small, and gRPC's own log would add lines to our one-line errors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    _share_one_heap()
+    tune_heap()
+    collect_rarely()
     sys.exit(commands())
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap of its own. Ours take turns under the GIL, so that only wastes memory."""
-    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-        os.environ["MALLOC_ARENA_MAX"] = "1"  # For worker processes.

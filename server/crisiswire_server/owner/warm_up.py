@@ -13,6 +13,7 @@ from crisiswire_engine.settings import Settings
 from crisiswire_engine.sources import Archive
 from crisiswire_engine.stream import StreamState
 from crisiswire_engine.text.search import containing_all
+from crisiswire_server.memory import collect_rarely
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import Incoming
 from crisiswire_server.owner.replay import engine_input
@@ -26,6 +27,7 @@ FICTIONAL_POSTS = (
 
 
 def warm_up(models: Models) -> None:
+    collect_rarely()
     incoming = Incoming.of([Post(text=text) for text in FICTIONAL_POSTS])
     reading, state, index = read(incoming.texts, None, models), StreamState(Settings(), models), IdIndex(None)
     record = incoming.record(reading, 0, "\n", 0)
@@ -40,5 +42,3 @@ def warm_up(models: Models) -> None:
     containing_all("a", np.ones(1, np.int64), ["a"])
     # The libraries' objects last as long as the process, so no collection need look at them again.
     gc.freeze()
-    # A batch makes thousands of short-lived objects, and none is in a cycle.
-    gc.set_threshold(20_000)
