@@ -9,11 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from statistics import median
 
 from crisiswire import Client, Filter
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire_server.benchmark.corpus import PIECE, Corpus
-from crisiswire_server.benchmark.rig import Rig, Row, command, percentile_99, rig, seconds
+from crisiswire_server.benchmark.rig import ROUNDS, Rig, Row, command, percentile_99, rig, seconds
 
 STREAM = "long"
 ARRIVALS_A_SECOND = 5000
@@ -23,11 +24,9 @@ def long_stream(corpus: Corpus, size: int) -> Iterator[Row]:
     tenth, readings = size // 10, []
     with rig(corpus) as server, Client(server.address) as client:
         for start, stop in (0, tenth), (tenth, size):
-            server.send(corpus.requests(STREAM, corpus.posts(start, stop - tenth // 2)))
-            window = list(corpus.requests(STREAM, corpus.posts(stop - tenth // 2, stop)))
-            before = server.summarize(STREAM)
-            rate = server.rate(STREAM, tenth // 2, partial(server.send, window), before)
-            reading = {"Ingest rate": f"{rate:,.0f}/s", "Memory": f"{server.megabytes():.0f} MB"}
+            server.send(corpus.requests(STREAM, corpus.posts(start, stop)))
+            server.summarize(STREAM)
+            reading = {"Memory": f"{server.megabytes():.0f} MB"}
             timed = _questions(corpus, server, client, stop)
             readings.append(reading | {name: f"{seconds(question):.2f} s" for name, question in timed.items()})
         for name in readings[0]:
@@ -38,6 +37,19 @@ def long_stream(corpus: Corpus, size: int) -> Iterator[Row]:
         server.kill()
         restart = seconds(server.start) + seconds(lambda: server.summarize(STREAM))
         yield Row(f"Restart after SIGKILL to first summary, at {size:,}", f"{restart:.2f} s")
+        yield Row(f"Ingest rate, from {tenth:,} posts → from {size:,}", _rates_young_and_old(corpus, server, size))
+
+
+def _rates_young_and_old(corpus: Corpus, old: Rig, size: int) -> str:
+    """The same further posts go to the long stream and, by turns, to a short one on a fresh server."""
+    tenth, rounds = size // 10, []
+    for turn in range(ROUNDS):
+        start = 2 * size + turn * tenth
+        window = list(corpus.requests(STREAM, corpus.posts(start, start + tenth)))
+        with rig(corpus) as young:
+            young.send(corpus.requests(STREAM, corpus.posts(0, tenth)))
+            rounds.append([s.rate(STREAM, tenth, partial(s.send, window), s.summarize(STREAM)) for s in (young, old)])
+    return " → ".join(f"{median(rates):,.0f}/s" for rates in zip(*rounds, strict=True))
 
 
 def _questions(corpus: Corpus, server: Rig, client: Client, posts: int) -> dict[str, Callable[[], object]]:

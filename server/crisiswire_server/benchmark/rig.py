@@ -27,6 +27,8 @@ CHANNEL_OPTIONS = [
     ("grpc.max_reconnect_backoff_ms", 100),
 ]
 START_SECONDS = 300
+ROUNDS = 3
+"""A rate is the median of this many, and rates that are compared take turns, as a shared machine's speed drifts."""
 
 
 class Row(NamedTuple):

@@ -9,12 +9,13 @@ from functools import partial
 from queue import SimpleQueue
 
 import grpc
+import numpy as np
 
 from crisiswire import AsyncClient, Client, Post
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.ingest_pb2_grpc import IngestServiceStub
 from crisiswire_server.benchmark.corpus import Corpus
-from crisiswire_server.benchmark.rig import CHANNEL_OPTIONS, Row, command, percentile_99, rig, seconds
+from crisiswire_server.benchmark.rig import CHANNEL_OPTIONS, ROUNDS, Row, command, percentile_99, rig, seconds
 
 COLLECTORS = 100
 SINGLES_A_SECOND = 200
@@ -36,14 +37,15 @@ def one_core(corpus: Corpus, size: int, baseline: Sequence[str]) -> Iterator[Row
         with rig(corpus, other_server) as server:
             return [server.rate(name, count, partial(server.send, sent)) for name, (count, sent) in batches.items()]
 
-    ours, theirs = rates(()), rates(baseline) if baseline else []
-    for index, name in enumerate(batches):
-        beside = f", {ours[index] / theirs[index]:.2f} × the baseline's {theirs[index]:,.0f}" if theirs else ""
-        yield Row(f"Ingest on one core, {name} posts", f"{ours[index]:,.0f}/s{beside}")
+    servers = [(), baseline] if baseline else [()]
+    medians = np.median([[rates(server) for server in servers] for _ in range(ROUNDS)], axis=0)
+    for name, (ours, *theirs) in zip(batches, medians.T, strict=True):
+        beside = f", {ours / theirs[0]:.2f} × the baseline's {theirs[0]:,.0f}" if theirs else ""
+        yield Row(f"Ingest on one core, {name} posts", f"{ours:,.0f}/s{beside}")
 
 
 def interfaces(corpus: Corpus, size: int) -> Iterator[Row]:
-    posts = list(corpus.posts(0, size // 4))
+    posts = list(corpus.posts(0, size // 5))
     with rig(corpus) as server, Client(server.address) as client:
         file = server.folder / "posts.jsonl"
         file.write_text("".join(json.dumps(as_fields(post), ensure_ascii=False) + "\n" for post in posts), "utf-8")
@@ -60,7 +62,11 @@ def interfaces(corpus: Corpus, size: int) -> Iterator[Row]:
                 "ingest", file, "--stream", stream, "--server", server.address, "--language", corpus.language
             ),
         }
-        rates = {name: server.rate(name, len(posts), partial(way, name)) for name, way in ways.items()}
+        rounds = [
+            [server.rate(f"{name} {turn}", len(posts), partial(way, f"{name} {turn}")) for name, way in ways.items()]
+            for turn in range(ROUNDS)
+        ]
+    rates = dict(zip(ways, np.median(rounds, axis=0), strict=True))
     for name, rate in rates.items():
         yield Row(f"Ingest through {name}", f"{rate:,.0f}/s, {rate / rates['raw stubs']:.0%}")
 
