@@ -11,7 +11,7 @@ from crisiswire_engine.training.examples import Example
 from crisiswire_engine.training.layouts import example_from
 
 MODEL_LABELLED = Path(__file__).parent / "model_labelled"
-OFF_TOPIC_STEP, CARRIED_STEP = 24, 4
+OFF_TOPIC_STEP, CARRIED_STEP = 24, 3
 
 
 @dataclass(frozen=True)
@@ -43,24 +43,25 @@ def shipped_recipe(language: Language, read: Callable[[str], list[Example]]) -> 
     last_day = max(example.time[:10] for example in rescue)
     rescue = [replace(e, event=f"{e.event} ({'on' if e.time >= last_day else 'before'} {last_day})") for e in rescue]
     examples = [*read("zh/crisisnlp-c"), *rescue, *_labelled_by_id(rescue, CHINESE)]
-    carried = [*t26[::CARRIED_STEP], *fictional_examples(ENGLISH)]
+    carried = [*_labelled_by_id(t26, ENGLISH)[::CARRIED_STEP], *fictional_examples(ENGLISH)]
     return Recipe(CHINESE, examples, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", carried)
 
 
 def _without_loose_label(example: Example) -> Example:
     """CrisisLexT26's "other useful information" holds commentary and links to pictures as well as facts. As in
-    DCBRTS's Table 2 it is not taken as situational. A model has labelled a sample of it instead."""
+    DCBRTS's Table 2 it is not taken as situational. A model has labelled it instead."""
     loose = example.situational and example.category in (None, Category.OTHER_INFORMATION)
     return replace(example, situational=None) if loose else example
 
 
 def _labelled_by_id(examples: Sequence[Example], language: Language) -> list[Example]:
-    """Copies that add a model's labels to people's. They are learnt from, and the originals are scored."""
+    """Copies with a model's labels, and people's category if they gave one. They are learnt from, and the originals
+    are scored."""
     labels = {row["id"]: example_from(row | {"text": ""}, "") for row in _rows(f"{language.code}_by_id.tsv")}
     return [
         replace(
             example,
-            situational=added.situational if example.situational is None else example.situational,
+            situational=added.situational,
             category=example.category or added.category,
             urgency=added.urgency,
             scored=False,

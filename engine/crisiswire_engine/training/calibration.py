@@ -14,7 +14,7 @@ RARE_CATEGORY_BOOST = 0.3
 def calibrated(weights: Weights, logits: Floats, labels: Floats) -> Weights:
     """Platt scaling of the situational score, fitted to the logits of posts that their network had not seen.
 
-    Focal loss leaves scores too near one half. A weak pull towards no change keeps a few posts from deciding much.
+    A weak pull towards no change keeps a few posts from deciding much.
     """
     from scipy.optimize import minimize
 

@@ -1,5 +1,6 @@
 """What the network is asked to imitate: labels, a teacher's answers, and estimates where there is neither."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,9 +17,12 @@ from crisiswire_engine.training.voting import vote
 
 LABEL_SHARE = 0.4
 """Of a target, where the teacher has an answer too."""
-MIXED_SHARE = 0.3
+MIXED_SHARE = 0.08
 CRITICAL_SHARE = 0.005
+RATED_SHARE, MOST_REPEATS = 0.05, 4
 CLEAR = 0.75
+CONCRETE = [Category.AFFECTED_PEOPLE, Category.INFRASTRUCTURE, Category.CAUTION_AND_ADVICE]
+"""A mere mention of the event beside a prayer is still a prayer."""
 LONGEST_SENTIMENT = 24
 
 
@@ -39,18 +43,20 @@ def prepare_lessons(corpus: Corpus, entries: Ints, answers: Floats, settings: Se
         shipped[:, [SITUATIONAL, URGENCY]] = np.nan
         targets = blend(np.where(np.isnan(shipped), targets, labels), shipped, 1.0)
     texts = [corpus.texts[entry] for entry in entries]
-    estimated = blend(estimate_urgency(texts, targets), targets[:, URGENCY], 0.5)
-    targets[:, URGENCY] = np.where(np.isnan(labels[:, URGENCY]), estimated, targets[:, URGENCY])
+    targets[:, URGENCY] = blend(targets[:, URGENCY], estimate_urgency(texts, targets), 1.0)
     lessons = Lessons(texts, targets)
     lengths = np.diff(corpus.tokens.spans[entries])[:, 0]
     if not settings.extras:
         return lessons
-    return _with_repeats(_with_mixed_posts(lessons, lengths, settings.seed), np.flatnonzero(labels[:, URGENCY] == 1))
+    by_people = np.array([example.scored for example in corpus.examples])[corpus.parents[entries]]
+    lessons = _with_mixed_posts(lessons, lengths, settings.seed)
+    lessons = _with_repeats(lessons, np.flatnonzero(labels[:, URGENCY] == 1), CRITICAL_SHARE)
+    return _with_repeats(lessons, np.flatnonzero(by_people & ~np.isnan(labels[:, URGENCY])), RATED_SHARE, MOST_REPEATS)
 
 
-def _with_repeats(lessons: Lessons, critical: Ints) -> Lessons:
-    """Calls for rescue can be one post in a thousand, too few for the network to notice."""
-    repeated = np.tile(critical, int(CRITICAL_SHARE * len(lessons.texts) / max(len(critical), 1)))
+def _with_repeats(lessons: Lessons, scarce: Ints, share: float, most: float = math.inf) -> Lessons:
+    """Calls for rescue, and people's ratings of urgency, can be too few for the network to notice."""
+    repeated = np.tile(scarce, int(min(share * len(lessons.texts) / max(len(scarce), 1), most)))
     texts = [lessons.texts[lesson] for lesson in repeated]
     return Lessons(lessons.texts + texts, np.vstack([lessons.targets, lessons.targets[repeated]]))
 
@@ -58,7 +64,7 @@ def _with_repeats(lessons: Lessons, critical: Ints) -> Lessons:
 def _with_mixed_posts(lessons: Lessons, lengths: Ints, seed: int) -> Lessons:
     """Join facts to sentiments, with the fact's labels, since many posts mix them with no full stop between."""
     situational = lessons.targets[:, SITUATIONAL]
-    facts = np.flatnonzero(situational > CLEAR)
+    facts = np.flatnonzero((situational > CLEAR) & (lessons.targets[:, CONCRETE].sum(axis=1) > CLEAR))
     sympathy = lessons.targets[:, Category.SYMPATHY] > 0.5
     sentiments = np.flatnonzero((situational < 1 - CLEAR) & sympathy & (lengths <= LONGEST_SENTIMENT))
     if not len(facts) or not len(sentiments):

@@ -18,7 +18,7 @@ from crisiswire_engine.text.tokens import MENTION, NUMBER, Tokens, tokenize
 
 MAX_WORDS = 32_000
 MIN_POSTS = 3
-INPUT_SIZE = 128
+INPUT_SIZE = 384
 RARE = 3e-3
 """The `a` of smooth inverse frequency (Arora, Liang and Ma, 2017): a word of frequency p weighs a / (a + p)."""
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import keras
@@ -22,26 +23,31 @@ from crisiswire_engine.training.lexicon import Lexicon
 from crisiswire_engine.training.settings import Settings
 
 DEPTH, FILTERS, UNITS = 64, 32, 64
-GAMMA = 2.0
+URGENCY_WEIGHT = 2.0
 RATE, PATIENCE = 3e-3, 2
-DROPOUT, WORD_DROPOUT = 0.2, 0.1
+DROPOUT, WORD_DROPOUT = 0.35, 0.15
 MIN_BATCH, MAX_BATCH, MIN_STEPS = 8, 128, 200
-MIN_USES = 5
+MIN_USES = 10
 
 
-def focal_loss(targets: Any, logits: Any) -> Any:
+def focal_loss(targets: Any, logits: Any, gamma: float) -> Any:
     """Focal loss (Lin et al., 2017), -(1 - p)^γ log p, summed over the outputs whose target is not NaN.
 
     The factor is written |target - p|^γ. That is the same for a label of 0 or 1, and it keeps the least loss at the
-    target when that is a teacher's probability.
+    target when that is a teacher's probability. Urgency is a degree and no class, so it has no such factor.
     """
+
+    def focus(error: Any) -> Any:
+        return error**gamma if gamma else 1.0  # The gradient of 0^0 is not a number.
+
     known = ops.logical_not(ops.isnan(targets))
     targets = ops.where(known, targets, 0.0)
     entropy = ops.binary_crossentropy(targets, logits, from_logits=True)
-    binary = ops.where(known, ops.abs(targets - ops.sigmoid(logits)) ** GAMMA * entropy, 0.0)
+    entropy = ops.where(known, entropy, 0.0)
+    situational = (focus(ops.abs(targets - ops.sigmoid(logits))) * entropy)[:, SITUATIONAL]
     wanted, given = targets[:, CATEGORIES], ops.log_softmax(logits[:, CATEGORIES])
     distance = ops.sum(ops.abs(wanted - ops.exp(given)), axis=1) / 2
-    return binary[:, SITUATIONAL] + binary[:, URGENCY] - distance**GAMMA * ops.sum(wanted * given, axis=1)
+    return situational + URGENCY_WEIGHT * entropy[:, URGENCY] - focus(distance) * ops.sum(wanted * given, axis=1)
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,7 @@ def fit(lexicon: Lexicon, tokens: Tokens, targets: Floats, settings: Settings, *
 
     training = dataset(taught, WORD_DROPOUT)
     rate = keras.optimizers.schedules.CosineDecay(RATE, settings.epochs * len(training))
-    network.model.compile(keras.optimizers.Adam(rate), focal_loss, jit_compile=False)
+    network.model.compile(keras.optimizers.Adam(rate), partial(focal_loss, gamma=settings.gamma), jit_compile=False)
     with tqdm(desc="Training the network", total=settings.epochs, leave=False, disable=quiet) as bar:
         callbacks = [keras.callbacks.LambdaCallback(on_epoch_end=lambda *_: bar.update())]
         if len(checked):

@@ -19,6 +19,8 @@ TUNED_LAYERS = 3
 MAX_PIECES = 128
 EPOCHS, BATCH, READING_BATCH = 2, 32, 64
 LAYER_RATE, HEAD_RATE, WARM_UP = 1.5e-4, 2e-3, 0.1
+URGENCY_WEIGHT = 4.0
+"""Urgencies lie close together, so unweighted they would hardly be learnt beside the other labels."""
 
 
 class Transformer:
@@ -119,4 +121,4 @@ def _loss(logits: Any, targets: Any) -> Any:
     known, targets = ~targets.isnan(), targets.nan_to_num()
     binary = torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="none") * known
     categorical = -(targets[:, CATEGORIES] * logits[:, CATEGORIES].log_softmax(dim=1)).sum()
-    return (binary[:, [SITUATIONAL, URGENCY]].sum() + categorical) / BATCH
+    return (binary[:, SITUATIONAL].sum() + URGENCY_WEIGHT * binary[:, URGENCY].sum() + categorical) / BATCH

@@ -117,13 +117,13 @@ class Trainer:
         corpus, report = self._corpus, Report([], [], None)
         scores = np.zeros(len(self._folds), np.float32)
         people_labelled = self._scored & ~np.isnan(corpus.labels).all(axis=1)
-        labelled_prints = corpus.tokens.fingerprints[np.flatnonzero(people_labelled)]
+        prints, known = corpus.tokens.fingerprints, np.flatnonzero(people_labelled & ~self._is_test)
         for fold, network in networks.items():
             posts = np.flatnonzero(people_labelled & (self._folds == fold))
             if not len(posts):
                 continue
-            tokens, taught = corpus.tokens.take(posts), entries[fold][corpus.is_post(entries[fold])]
-            taught = taught[np.isin(corpus.tokens.fingerprints[taught], labelled_prints)]
+            tokens, taught = corpus.tokens.take(posts), known[np.isin(prints[known], prints[entries[fold]])]
+            taught = taught[np.unique(prints[taught], return_index=True)[1]]
             ours = Classifier(network).classify(tokens)
             baseline = baseline_labels(corpus.tokens.take(taught), corpus.labels[taught], tokens)
             scores[posts] = ours.situational

@@ -9,7 +9,7 @@ from crisiswire_engine.languages import ENGLISH
 from crisiswire_engine.training.batches import batches_by_length
 from crisiswire_engine.training.corpus import NEVER_LEFT_OUT, Corpus, assign_folds, split_lone_event
 from crisiswire_engine.training.examples import Example
-from crisiswire_engine.training.lessons import prepare_lessons
+from crisiswire_engine.training.lessons import MOST_REPEATS, prepare_lessons
 from crisiswire_engine.training.settings import DEFAULT, Settings
 from crisiswire_engine.training.voting import vote
 
@@ -62,16 +62,20 @@ def test_the_vote_drops_the_sentiment_of_a_situational_post():
 
 
 def test_a_fact_joined_to_a_sentiment_has_the_facts_labels():
-    lessons = lessons_from([*FACTS, *FEELINGS])
-    assert "dead" in lessons.texts[-1] and "pray" in lessons.texts[-1]
-    assert lessons.targets[-1, [SITUATIONAL, Category.AFFECTED_PEOPLE]].tolist() == [1, 1]
+    tolls = [Example(f"{number} dead", "a", True, Category.AFFECTED_PEOPLE) for number in range(50)]
+    mentions = [Example(f"flood photo {number}", "a", True, Category.OTHER_INFORMATION) for number in range(50)]
+    given = [*tolls, *mentions, *FEELINGS]
+    lessons = lessons_from(given)
+    mixed = lessons.texts[len(given) :]
+    assert mixed and all("dead" in text and "pray" in text for text in mixed)
+    assert (lessons.targets[len(given) :, [SITUATIONAL, Category.AFFECTED_PEOPLE]] == 1).all()
 
 
 def test_a_rare_call_for_rescue_is_taught_more_than_once():
     news = [Example(f"road {number} closed", "a", True, Category.INFRASTRUCTURE) for number in range(999)]
     lessons = lessons_from([Example("we are trapped", "a", True, Category.AFFECTED_PEOPLE, urgency=1), *news])
     calls = [lesson for lesson, text in enumerate(lessons.texts) if text == "we are trapped"]
-    assert lessons.targets[calls, URGENCY].tolist() == [1] * 6
+    assert lessons.targets[calls, URGENCY].tolist() == [1] * (1 + 5 + MOST_REPEATS)
 
 
 def test_urgency_is_estimated_only_where_it_has_no_label():

@@ -74,5 +74,6 @@ def test_the_shipped_recipe_keeps_a_models_labels_apart_from_peoples(language):
 
     recipe = shipped_recipe(language, read)
     (added,) = [example for example in recipe.examples if example.urgency is not None]
-    assert (added.scored, added.situational, added.category) == (False, False, Category.AID)
+    assert (added.scored, added.situational, added.category) == (False, True, Category.AID)
+    assert not any(example.situational for example in recipe.examples if example.scored)
     assert not any("trec" in example.text for example in [*recipe.examples, *recipe.carried])

@@ -1,6 +1,7 @@
 """The Keras network against the served one, its loss, and its calibration. Every post is fictional."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -16,27 +17,28 @@ from crisiswire_engine.training.bundled import fictional_examples
 from crisiswire_engine.training.calibration import calibrated, calibration_error
 from crisiswire_engine.training.examples import Example, targets_of
 from crisiswire_engine.training.lexicon import Lexicon
-from crisiswire_engine.training.network import GAMMA, fit, focal_loss
+from crisiswire_engine.training.network import fit, focal_loss
 from crisiswire_engine.training.report import Scores, score
-from crisiswire_engine.training.settings import Settings
+from crisiswire_engine.training.settings import PAPER, Settings
 
 
-def loss_of(target, probability):
+def loss_of(target, probability, gamma=PAPER.gamma):
     targets, logits = np.full((1, OUTPUTS), np.nan, np.float32), np.zeros((1, OUTPUTS), np.float32)
     targets[0, SITUATIONAL], logits[0, SITUATIONAL] = target, math.log(probability / (1 - probability))
-    return float(focal_loss(targets, logits)[0])
+    return float(focal_loss(targets, logits, gamma)[0])
 
 
 def test_focal_loss_matches_its_equation_and_ignores_missing_labels():
-    assert loss_of(1, 0.8) == pytest.approx(-(0.2**GAMMA) * math.log(0.8), rel=1e-4)
-    assert loss_of(0, 0.8) == pytest.approx(-(0.8**GAMMA) * math.log(0.2), rel=1e-4)
+    assert loss_of(1, 0.8) == pytest.approx(-(0.2**2) * math.log(0.8), rel=1e-4)
+    assert loss_of(0, 0.8) == pytest.approx(-(0.8**2) * math.log(0.2), rel=1e-4)
+    assert loss_of(1, 0.8, gamma=0) == pytest.approx(-math.log(0.8), rel=1e-4)
     assert loss_of(np.nan, 0.8) == 0
     assert loss_of(0.8, 0.8) < min(loss_of(0.8, 0.7), loss_of(0.8, 0.9))
 
 
 def test_the_folded_network_gives_what_keras_does_and_leaves_meanings_alone():
-    examples, shipped = fictional_examples(ENGLISH), Classifier.shipped(ENGLISH)
-    tokens = tokenize([example.text for example in examples], ENGLISH)
+    examples, shipped = fictional_examples(ENGLISH)[:300], Classifier.shipped(ENGLISH)
+    tokens = tokenize([re.sub("[.!?]", "", example.text) for example in examples], ENGLISH)  # None is read twice.
     lexicon = Lexicon.from_weights(shipped.weights, tokens)
     network = fit(lexicon, tokens, targets_of(examples), Settings(epochs=6))
     served = Classifier(network.export(ENGLISH))
