@@ -1,16 +1,25 @@
 """Look-ups in tables of several megabytes wait on memory, unless the processor is told of them a little ahead."""
 
+import math
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from crisiswire_engine.kernel import kernel
 
 CACHE_LINE = 64
+
+
+def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
+    """numpy's own arrays start in the middle of a cache line, so that each wide read would straddle two."""
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    room = np.zeros(size + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][:size].view(kind).reshape(shape)
 
 
 @kernel

@@ -8,7 +8,7 @@ import platform
 HEAP_SETTINGS = {
     "MALLOC_ARENA_MAX": (-8, 1),
     "MALLOC_MMAP_THRESHOLD_": (-3, 16 << 20),
-    "MALLOC_TRIM_THRESHOLD_": (-1, 32 << 20),
+    "MALLOC_TOP_PAD_": (-2, 32 << 20),
 }
 """For each of glibc's variables, its number in `mallopt` and our value."""
 

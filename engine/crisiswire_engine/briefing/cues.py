@@ -14,8 +14,8 @@ from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WOR
 
 CHARACTERS = 2 * PLANE
 STRIDE = 1877
-TRIGGER, ANY_PHRASE = 1, 4
-"""The bit of an opening that says it is the one character of such a phrase. The next bit is for a longer phrase."""
+TRIGGER, ANY_PHRASE = 1, 2
+"""The bits that say what an opening may open."""
 
 
 class Plain(IntEnum):
@@ -72,7 +72,7 @@ class Lexicon:
         for prefix in list(nodes)[1:]:
             self._steps[nodes[prefix[:-1]], alphabet[prefix[-1]]] = nodes[prefix]
         self._endings = np.array([entries.get(prefix, 0) for prefix in nodes], np.uint8)
-        self._openings = np.zeros(PLANE, np.uint8)
+        self._openings = np.zeros(2 * PLANE, np.uint8)
         self._has_han = language.script == HAN
         wanted = set(triggers)
         self._open_with([phrase for phrase, cue in entries.items() if cue in wanted], TRIGGER, language)
@@ -88,7 +88,7 @@ class Lexicon:
             return
         for phrase in listed:
             opening = ord(phrase[0]) if len(phrase) == 1 else ord(phrase[0]) * STRIDE + ord(phrase[1])
-            self._openings[opening % PLANE] |= sort * min(len(phrase), 2)
+            self._openings[opening % PLANE + PLANE * (len(phrase) > 1)] |= sort
 
     def scan(self, tokens: Tokens) -> Scan:
         text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.hashes, tokens.kinds
@@ -97,13 +97,16 @@ class Lexicon:
 
 
 @kernel
-def _may_open(codes: Codes, start: int, end: int, openings: Bytes, sort: int) -> bool:
-    """Whether a phrase of this sort may start anywhere in a stretch of Han text."""
-    alone = paired = np.uint8(0)
+def _count_openings(codes: Codes, start: int, end: int, openings: Bytes, counts: Codes) -> int:
+    """Count along Han text the places where a phrase may start. Returns TRIGGER if a trigger may be among them."""
+    sorts = count = counts[start] = 0
     for at in indices(start, end):
-        alone |= openings[np.uint16(codes[at])]
-        paired |= openings[np.uint16(codes[at] * STRIDE + codes[at + np.uint64(1)])]
-    return bool(alone & sort | paired & 2 * sort)
+        following = at + np.uint64(1)
+        here = openings[np.uint16(codes[at])] | openings[np.uint16(codes[at] * STRIDE + codes[following]) + PLANE]
+        sorts |= here
+        count += here & ANY_PHRASE
+        counts[following] = count
+    return sorts & TRIGGER
 
 
 @kernel
@@ -130,12 +133,13 @@ def _scan(
         if spans[post, 1] > spans[post, 0]:
             room += ends[spans[post, 1] - 1] - starts[spans[post, 0]]
     cues, rows = np.empty(room, np.uint8), np.empty((room, 3), np.int64)
+    opened = np.empty(len(codes) + 1, np.uint32)
     kept = count = 0
     for post in range(len(spans)):
         first, last = spans[post, 0], spans[post, 1]
         found = 0
         if has_han and last > first:
-            found = _may_open(codes, starts[first], ends[last - 1], openings, TRIGGER)
+            found = _count_openings(codes, starts[first], ends[last - 1], openings, opened)
         else:
             for token in indices(first, last):
                 found |= openings[hashes[token] % np.uint64(PLANE)]
@@ -145,7 +149,7 @@ def _scan(
         for token in range(first, last):
             position, end = max(position, starts[token]), ends[token]
             han = codes[starts[token]] < PLANE and sorts[codes[starts[token]]] == HAN
-            if han and has_han and position < end and not _may_open(codes, position, end, openings, ANY_PHRASE):
+            if han and has_han and position < end and opened[position] == opened[end]:
                 cues[count], rows[count, 0], rows[count, 1], rows[count, 2] = _WORD, position, end, token
                 count += 1
                 continue

@@ -12,6 +12,7 @@ from crisiswire_engine.text.tokens import Tokens
 
 SUBJECT_WORDS = 12
 SHORTEST_STEM = 4
+_WORD = int(Plain.WORD)
 
 
 class Subject(NamedTuple):
@@ -50,7 +51,7 @@ class SubjectReader:
     ) -> None:
         folded, families, suffixes = tokens.folded, _families(vocabulary), _suffixes(vocabulary)
         self._shape = shape
-        self._words = {cue: hashes[cue] for cue in places_of(shape, Plain.WORD) if ends[cue] - starts[cue] > 1}
+        self._words = {at: hashes[at] for at, cue in enumerate(shape) if cue == _WORD and ends[at] - starts[at] > 1}
         self._hazards = {cue: families[folded[starts[cue] : ends[cue]]] for cue in places_of(shape, Toll.HAZARD)}
         # Han characters have no case, so there any word in the right spot may be a name.
         self._names = {c for c in find_names(shape) if c in self._words and not tokens.cleaned[starts[c]].islower()}
@@ -60,12 +61,8 @@ class SubjectReader:
                 if len(stem := word.removesuffix(suffix)) >= SHORTEST_STEM:
                     self._words[cue] = int(hash_words([stem])[0])
                     self._hazards |= {cue: families[suffix]} if suffix in families else {}
-        if endings := vocabulary.place_endings:
-            self._names.update(
-                cue
-                for cue in self._words
-                if folded.startswith(endings, ends[cue] - 1) or folded.startswith(endings, ends[cue])
-            )
+        if endings := set(vocabulary.place_endings):
+            self._names |= {cue for cue in self._words if not endings.isdisjoint(folded[ends[cue] - 1 : ends[cue] + 1])}
 
     def of(self, phrase: Phrase) -> Subject:
         """From the figure's clause if that names something, else from the last named hazard on, else from all."""

@@ -78,6 +78,7 @@ _FORMS = (
 _NAME = _pattern("""(?<={in}) {small common sign label}{0,2} (?P<after> {word}{1,3} )
     | (?P<before> {word}{1,2} ) (?= {common digits unit small}{0,3} {hazard dead_count} | {kills killed claims} )
     | (?<={hazard}) (?P<called> {word} )""")
+_UNSTATED = _pattern("{question doubt past}")
 _NEGATED = _pattern("{not} {link small}{0,2} $")
 _INSTEAD = _pattern("""{not} {digits numeral} | {lowers} {from} {digits numeral}
     | {comma} {^comma}*? {digits numeral} {^comma}{0,5} {denial}""")
@@ -96,9 +97,8 @@ _PARTS = {Toll.PART, Toll.GROUP, Toll.OFFICIAL}
 @lru_cache(4096)
 def find_phrases(shape: bytes) -> tuple[Phrase, ...]:
     """The totals that the sentence states or denies. Questions, suppositions, history and parts are left out."""
-    if Toll.QUESTION in shape or Toll.DOUBT in shape or Toll.PAST in shape:
+    if _UNSTATED.search(shape) or not (matches := list(_matches(shape))):
         return ()
-    matches = list(_matches(shape))
     clauses = [clause_around(shape, *match.span()) for match in matches]
     phrases: list[Phrase] = []
     for index, (match, (start, end)) in enumerate(zip(matches, clauses, strict=True)):

@@ -18,7 +18,7 @@ from crisiswire_engine.hashing import ABSENT, find, index_table
 from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
 from crisiswire_engine.languages import Language
-from crisiswire_engine.prefetch import prefetch_row
+from crisiswire_engine.prefetch import aligned_zeros, prefetch_row
 from crisiswire_engine.text.tokens import Tokens
 
 SHIPPED = Path(__file__).parent / "models"
@@ -76,7 +76,7 @@ def _response_table(weights: Weights) -> tuple[Responses, np.float32]:
     products[:, :size] += weights.filter_bias
     step = np.float32(max(products.max(), -products.min(), 1e-6) / LARGEST_RESPONSE)
     products /= step
-    table = np.zeros((len(products), len(WIDTHS), size), np.int16)
+    table = aligned_zeros((len(products), len(WIDTHS), size), np.int16)
     for back, taps in enumerate(np.split(np.rint(products, out=products), [size, 2 * size - filters], axis=1)):
         table[:, back, back * filters :] = taps
     return table, step

@@ -5,6 +5,7 @@ gazetteer or end in a suffix such as 县 or 小区, and the tags only say how fa
 """
 
 import re
+from functools import lru_cache
 
 from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.tagging import Word, tag
@@ -65,8 +66,8 @@ def find_places(folded: str) -> list[tuple[int, int]]:
 def _name_start(words: list[Word], last: int, reached: int) -> int | None:
     """Where the name that ends with this word starts, if one does. `reached` is the end of the place before."""
     word = words[last]
-    known = _in_gazetteer(word.text) or (word.tag == "ns" and WATER_OR_HILL.search(word.text) is not None)
-    if not known and (not SUFFIX.search(word.text) or NO_PLACE.fullmatch(word.text) or word.tag[0] in "vdt"):
+    known, may_end_name = _judge_word(word.text, word.tag)
+    if not may_end_name:
         return None
     before = _possible_name(words, last, reached)
     if known or (word.text[:-1] in GAZETTEER and word.text[-1] in "省市"):
@@ -88,6 +89,13 @@ def _name_start(words: list[Word], last: int, reached: int) -> int | None:
     if (start < word.start and (named or not generic)) or (whole and word.tag in PROPER_TAGS):
         return start
     return None
+
+
+@lru_cache(8192)
+def _judge_word(text: str, part: str) -> tuple[bool, bool]:
+    """Whether it is a known place, and whether a place's name may end with it."""
+    known = _in_gazetteer(text) or (part == "ns" and WATER_OR_HILL.search(text) is not None)
+    return known, known or bool(SUFFIX.search(text) and not NO_PLACE.fullmatch(text) and part[0] not in "vdt")
 
 
 def _in_gazetteer(word: str) -> bool:

@@ -17,6 +17,8 @@ CATALOG = "catalog.db"
 OWN_NAMES = {CATALOG, "streams", "security", "server.lock", "lost+found"}
 BUSY_SECONDS = 30
 NEARLY_FULL = 1 << 20
+WAL_PAGES = 256
+"""A short write-ahead log is soon overwritten in place, which syncs faster, and its checkpoints stall less."""
 
 
 class SqliteDatabase:
@@ -83,6 +85,7 @@ class SqliteDatabase:
             connection.close()
             raise newer_format(self._path, version, FORMAT_VERSION)
         connection.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -128")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
         return connection
 
     @contextmanager

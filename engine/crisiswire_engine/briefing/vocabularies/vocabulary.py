@@ -19,6 +19,7 @@ class Vocabulary:
     hazards: tuple[str, ...]
     """Lists of words for hazards that come together."""
     place_endings: tuple[str, ...]
+    """Single characters."""
     calls: Mapping[int, str]
     denial: re.Pattern[str]
     """Finds, in folded text, a word that calls a report untrue."""
