@@ -77,7 +77,10 @@ def table_rows(entries: int) -> int:
 
 
 def index_table(keys: Hashes) -> Hashes:
-    """A table in which `find` gives each key's position in `keys`."""
-    table = np.zeros((table_rows(len(keys)), 2), np.uint64)
+    """A table in which `find` gives each key's position in `keys`.
+
+    A small one is left mostly empty, as a second probe is a branch that the processor mispredicts.
+    """
+    table = np.zeros((table_rows(max(len(keys), 2048)), 2), np.uint64)
     put_all(table, keys, np.arange(len(keys)))
     return table

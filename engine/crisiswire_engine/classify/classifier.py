@@ -42,6 +42,8 @@ class Classifier:
         self.name = f"{weights.language.code}-{weights.digest()}"
         self._vocabulary = index_table(weights.words)
         self._responses, self._step = _response_table(weights)
+        self._hidden = aligned_zeros(weights.hidden.shape, np.float32)
+        self._hidden[:] = weights.hidden
 
     @classmethod
     def from_file(cls, path: str | Path) -> "Classifier":
@@ -54,7 +56,7 @@ class Classifier:
 
     def logits(self, tokens: Tokens) -> Floats:
         w = self.weights
-        layers = w.hidden, w.hidden_bias, w.output, w.output_bias
+        layers = self._hidden, w.hidden_bias, w.output, w.output_bias
         return _forward(*read_rows(tokens, self._vocabulary), self._responses, self._step, *layers)
 
     def classify(self, tokens: Tokens) -> Labels:

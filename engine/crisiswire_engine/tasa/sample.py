@@ -51,6 +51,7 @@ def _record(
     words, uses, facts, measures = rows
     codes, starts, ends, hashes, kinds, spans, lines = tokens
     seqs, authors, situational, categories, urgency = columns
+    place_of = np.empty(SLOTS, np.uint8)  # Never cleared: an entry counts only if the row bears it out.
     for post in posts:
         count, name_end = 0, -1
         figures, least, second = np.uint64(0), ~np.uint64(0), ~np.uint64(0)
@@ -65,13 +66,12 @@ def _record(
                 figures += hashes[token]
             if kinds[token] != WORD:
                 continue
-            slot, place = term_slot(hashes[token]), 0
-            while place < count and words[row, place] != slot:
-                place += 1
-            if place < count:
+            slot = term_slot(hashes[token])
+            place = min(place_of[slot], ROW_WORDS - 1)
+            if (place < count) & (words[row, place] == slot):
                 uses[row, place] = min(uses[row, place] + 1, 255)
             elif count < ROW_WORDS:
-                words[row, count], uses[row, count] = slot, 1
+                words[row, count], uses[row, count], place_of[slot] = slot, 1, count
                 count += 1
                 second = min(second, max(least, hashes[token]))
                 least = min(least, hashes[token])
