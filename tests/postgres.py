@@ -33,12 +33,13 @@ class Postgres:
         # Not under pytest's folder: that is closed to other users, and too long for a socket's path.
         self.folder = Path(tempfile.mkdtemp(prefix="postgres-"))
         self.data = self.folder / "data"
-        self._as_user = {"cwd": self.folder}
+        self._as_user = []
         if os.geteuid() == 0:
             shutil.chown(self.folder, "nobody")
-            self._as_user |= {"user": "nobody", "extra_groups": []}
+            # Popen's own `user` would make it fork, which can crash while other threads are in gRPC.
+            self._as_user = ["setpriv", "--reuid=nobody", "--clear-groups"]
         initdb = [self._bin / "initdb", self.data, "--username=postgres", "--no-sync", "--locale=C", "--encoding=UTF8"]
-        subprocess.run(initdb, check=True, capture_output=True, **self._as_user)
+        subprocess.run([*self._as_user, *initdb], check=True, capture_output=True, cwd=self.folder)
         (self.data / "pg_hba.conf").write_text("local all postgres trust\nlocal all all scram-sha-256\n")
         self.start()
         self.administer(f"CREATE ROLE crisiswire LOGIN PASSWORD '{PASSWORD}'")
@@ -55,7 +56,7 @@ class Postgres:
     def start(self):
         command = [self._bin / "postgres", "-D", self.data, "-k", self.folder, *self._settings]
         with (self.folder / "log").open("a") as log:
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._as_user)
+            self.process = subprocess.Popen([*self._as_user, *command], stdout=log, stderr=log, cwd=self.folder)
         while True:
             try:
                 return self.administer("SELECT 1")
