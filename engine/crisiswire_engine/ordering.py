@@ -8,7 +8,7 @@ from crisiswire_engine.kernel import Floats, Ints
 def grouped(hashes: Ints) -> Ints:
     """Positions, with those of equal hashes together and in order.
 
-    numpy sorts plain integers ten times faster than it sorts stably, so the low bits give way to the position.
+    numpy sorts plain integers much faster than it sorts stably, so the low bits give way to the position.
     """
     mask = (1 << len(hashes).bit_length()) - 1
     order: Ints = np.sort(hashes & ~mask | np.arange(len(hashes))) & mask

@@ -58,14 +58,15 @@ class Cover:
         self._decay = decay
 
     def gains(self) -> Floats:
-        return _sums(self._weights, self._flat, self._bounds)
+        return weight_sums(self._weights, self._flat, self._bounds)
 
     def take(self, candidate: int) -> None:
         self._weights[self._features[candidate]] *= self._decay
 
 
 @kernel
-def _sums(weights: Floats, features: Codes, bounds: Ints) -> Floats:
+def weight_sums(weights: Floats, features: Codes, bounds: Ints) -> Floats:
+    """For each run of `features` between two bounds, the sum of their weights."""
     sums = np.empty(len(bounds) - 1, np.float32)
     for owner in range(len(sums)):
         total = 0.0

@@ -183,8 +183,10 @@ def _kinds(asked: int, present: int) -> int:
     if not asked & (_CRY | _HELP) or present & (_MONEY | _OFFER):
         return 0
     # A bare cry for help is for what the post mentions, or else for rescue. In a flood, water is the danger.
+    if not present & _LOCATED and present & _DISTRESS != _DISTRESS:
+        return 0
     named = _named_kinds(present & ~_WATER)
-    return (named | (named == 0) * _FOR_RESCUE) * (present & _LOCATED != 0 or present & _DISTRESS == _DISTRESS)
+    return named if named != 0 else _FOR_RESCUE
 
 
 @kernel

@@ -12,7 +12,6 @@ from crisiswire_engine.text.tokens import Tokens
 
 SUBJECT_WORDS = 12
 SHORTEST_STEM = 4
-_WORD = int(Plain.WORD)
 
 
 class Subject(NamedTuple):
@@ -51,7 +50,7 @@ class SubjectReader:
     ) -> None:
         folded, families, suffixes = tokens.folded, _families(vocabulary), _suffixes(vocabulary)
         self._shape = shape
-        self._words = {at: hashes[at] for at, cue in enumerate(shape) if cue == _WORD and ends[at] - starts[at] > 1}
+        self._words = {cue: hashes[cue] for cue in places_of(shape, Plain.WORD) if ends[cue] - starts[cue] > 1}
         self._hazards = {cue: families[folded[starts[cue] : ends[cue]]] for cue in places_of(shape, Toll.HAZARD)}
         # Han characters have no case, so there any word in the right spot may be a name.
         self._names = {c for c in find_names(shape) if c in self._words and not tokens.cleaned[starts[c]].islower()}

@@ -100,9 +100,7 @@ def _judge_word(text: str, part: str) -> tuple[bool, bool]:
 
 def _in_gazetteer(word: str) -> bool:
     """jieba has some pairs, such as 广西南宁, as one word."""
-    if word in GAZETTEER:
-        return True
-    return len(word) > 3 and any(word[:cut] in GAZETTEER and word[cut:] in GAZETTEER for cut in (2, 3))
+    return word in GAZETTEER or any(word[:cut] in GAZETTEER and word[cut:] in GAZETTEER for cut in (2, 3))
 
 
 def _possible_name(words: list[Word], last: int, reached: int) -> list[Word]:
