@@ -26,7 +26,8 @@ def hash_codes(codes: Codes, start: int, end: int) -> np.uint64:
 
 
 def code_points(text: str) -> Codes:
-    return np.frombuffer(bytearray(text.encode("utf-32-le", "replace")), np.uint32)
+    """Read-only."""
+    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
 def hash_words(words: Iterable[str]) -> Hashes:

@@ -13,7 +13,7 @@ from crisiswire_engine.witnesses import Witnesses
 
 MOST_WORDINGS = 50
 
-Screen = Callable[[Source], bool]
+Screen = Callable[[list[Source]], list[Source]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Lane:
         self.posts = 0
 
     def candidates(self, archive: Archive, fit_to_show: Screen) -> list[Candidate]:
-        sources = list(filter(fit_to_show, archive.sources(self.pipeline.kept())))
+        sources = fit_to_show(archive.sources(self.pipeline.kept()))
         counts = self.repeats.each([source.post.fingerprint for source in sources])
         return list(map(Candidate, sources, *counts))
 

@@ -47,7 +47,7 @@ class Stream:
 
     def items(self, items=20, words=0):
         archive = Archive(lambda seqs: [self.posts[seq] for seq in seqs])
-        return self.state.summarize(archive, lambda source: True, Budget(items, words))
+        return self.state.summarize(archive, list, Budget(items, words))
 
     def lines(self, **budget):
         return [(item.line.text, item.line.topic_id, item.posts) for item in self.items(**budget)]

@@ -1,6 +1,6 @@
 """Rewrites posts as rows of cues, so that one set of rules can read every language."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from enum import IntEnum, auto
 from typing import NamedTuple
 
@@ -43,11 +43,26 @@ def phrases(listed: str) -> list[str]:
     return [phrase.replace("_", " ") for phrase in listed.split()]
 
 
-def places_of(shape: bytes, wanted: int) -> Iterator[int]:
-    place = shape.find(wanted)
-    while place >= 0:
-        yield place
-        place = shape.find(wanted, place + 1)
+@kernel
+def is_in(cue: int, wanted: int) -> bool:
+    return wanted >> np.int64(cue) & 1 != 0
+
+
+@kernel
+def cues_between(cues: Bytes, start: int, end: int) -> int:
+    present = 0
+    for at in indices(start, end):
+        present |= 1 << int(cues[at])
+    return present
+
+
+@kernel
+def run_end(cues: Bytes, start: int, wanted: int, most: int) -> int:
+    """The end of a run of at most this many of the wanted cues. It may be empty."""
+    end = start
+    while end < start + most and is_in(cues[end], wanted):
+        end += 1
+    return end
 
 
 class Scan(NamedTuple):
@@ -178,10 +193,7 @@ def _scan(
                 cues[count], rows[count, 0], rows[count, 1], rows[count, 2] = cue, position, reach, token
                 count += 1
                 position = reach
-        present = 0
-        for row in indices(begin, count):
-            present |= 1 << int(cues[row])
-        if present & triggers:
+        if cues_between(cues, begin, count) & triggers:
             posts[kept, 0], posts[kept, 1], posts[kept, 2] = post, begin, count
             kept += 1
         else:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from crisiswire_engine.briefing.by_language import ByLanguage
 from crisiswire_engine.briefing.headline import ESTABLISHED, Contest, Report
@@ -11,10 +12,9 @@ from crisiswire_engine.briefing.main_event import MainEvent
 from crisiswire_engine.briefing.marks import Marks
 from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.subjects import Subject
-from crisiswire_engine.briefing.toll_cues import PASSING_KINDS, FigureKind
-from crisiswire_engine.briefing.toll_grammar import DENIED, OFFICIAL, TOTAL
+from crisiswire_engine.briefing.toll_cues import DENIED, OFFICIAL, PASSING_KINDS, TOTAL, FigureKind
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.memo import per_source
+from crisiswire_engine.languages import LANGUAGES
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.text.tokens import tokenize
 
@@ -22,6 +22,8 @@ SOURCES = 16
 CONFLICTS = 3
 BUSY = 500
 """A stream is busy once its commonest word has been used this often."""
+
+_mentions: WeakKeyDictionary[Source, list[Mention]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,8 @@ class Figure:
 class FigureReport:
     figures: list[Figure]
     """The first of each kind is the headline, and conflicting reports follow it."""
-    supersedes: Callable[[Source], bool]
-    """Whether a post presents an outdated or wild figure of the stream's main event as current."""
+    not_superseded: Callable[[list[Source]], list[Source]]
+    """Leaves out the posts that present an outdated or wild figure of the stream's main event as current."""
 
 
 class FigureTracker(ByLanguage[Ledger]):
@@ -79,8 +81,8 @@ class FigureTracker(ByLanguage[Ledger]):
                 mention.value, mention.qualifier
             )
 
-        def supersedes(source: Source) -> bool:
-            stated = [m for m in _mentions_of(source) if m.kind in contests and not m.tone & DENIED]
+        def supersedes(source: Source, mentions: list[Mention]) -> bool:
+            stated = [m for m in mentions if m.kind in contests and not m.tone & DENIED]
             if not stated or (event := events.get(source.language.code)) is None:
                 return False
             # A post that gives the current value may recall an earlier one, and its other figures are as new.
@@ -89,7 +91,10 @@ class FigureTracker(ByLanguage[Ledger]):
                 return any(contests[mention.kind].is_wild(mention.value) for mention in stated)
             return any(mention.kind not in up_to_date and outdated(mention, event) for mention in stated)
 
-        return FigureReport(figures, supersedes)
+        def not_superseded(sources: list[Source]) -> list[Source]:
+            return [each for each, said in _with_mentions(sources) if not (said and supersedes(each, said))]
+
+        return FigureReport(figures, not_superseded)
 
     def _decide(
         self, kind: FigureKind, events: dict[str, MainEvent], archive: Archive, marks: Marks
@@ -149,13 +154,16 @@ class FigureTracker(ByLanguage[Ledger]):
         return Figure(kind, value, qualifier, tuple(sources), posts, len(authors), not history, verdict, history)
 
 
-@per_source
-def _mentions_of(source: Source) -> tuple[Mention, ...]:
+def _with_mentions(sources: list[Source]) -> list[tuple[Source, list[Mention]]]:
     """Those beside an earlier year too: it may be part of a name, and the figure an old toll of this event."""
-    reader = mention_reader(source.language.code)
-    if not reader.may_have_figure(source.folded):
-        return ()
-    return tuple(mention for _, mention in reader.read(tokenize([source.post.text], source.language), times=None))
+    for language in LANGUAGES.values():
+        if unread := [source for source in sources if source.language is language and source not in _mentions]:
+            found: list[list[Mention]] = [[] for _ in unread]
+            tokens = tokenize([source.post.text for source in unread], language)
+            for post, mention in mention_reader(language.code).read(tokens, times=None):
+                found[post].append(mention)
+            _mentions.update(zip(unread, found, strict=True))
+    return [(source, _mentions[source]) for source in sources]
 
 
 def _main_event(ledger: Ledger) -> MainEvent:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crisiswire_engine.briefing.ledger import Wording
 from crisiswire_engine.briefing.sightings import Sample
-from crisiswire_engine.briefing.toll_grammar import DENIED, OFFICIAL, REVISED, RISING, ROUGH, TOTAL
+from crisiswire_engine.briefing.toll_cues import DENIED, OFFICIAL, REVISED, RISING, ROUGH, TOTAL
 
 FADING = 0.9
 """What a report keeps of its weight each time that a newer one comes."""

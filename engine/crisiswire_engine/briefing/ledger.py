@@ -7,8 +7,7 @@ from crisiswire_engine.briefing.main_event import WordCounts
 from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.sightings import Sample, Sightings, pack, samples_of, unpack
 from crisiswire_engine.briefing.subjects import Subject
-from crisiswire_engine.briefing.toll_cues import FigureKind
-from crisiswire_engine.briefing.toll_grammar import DENIED, REVISED, TOTAL
+from crisiswire_engine.briefing.toll_cues import DENIED, REVISED, TOTAL, FigureKind
 from crisiswire_engine.posts import NO_TIME, Batch
 from crisiswire_engine.state import State
 from crisiswire_engine.text.tokens import NUMBER, Tokens

@@ -1,17 +1,36 @@
 """Which place or event a figure is said of."""
 
-from functools import cache
+from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
-from crisiswire_engine.briefing.cues import Plain, phrases, places_of
+import numpy as np
+
+from crisiswire_engine.briefing.cues import Plain, bits, is_in, phrases, run_end
 from crisiswire_engine.briefing.toll_cues import Toll
-from crisiswire_engine.briefing.toll_grammar import Phrase, clause_around, find_names
+from crisiswire_engine.briefing.toll_phrases import (
+    CLAUSE_END,
+    CLAUSE_START,
+    LONGEST_NAME,
+    NUMBER_START,
+    PLACE_END,
+    PLACE_START,
+    SENTENCE,
+    clause_start,
+)
+from crisiswire_engine.briefing.toll_sentences import Sentences
 from crisiswire_engine.briefing.vocabularies import Vocabulary
-from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.text.tokens import Tokens
+from crisiswire_engine.hashing import ABSENT, find, hash_codes, hash_words, put_all, table_rows
+from crisiswire_engine.kernel import Bytes, Hashes, Ints, Mask, kernel
 
 SUBJECT_WORDS = 12
-SHORTEST_STEM = 4
+SHORTEST_STEM, SHORTEST_SUFFIX, LONGEST_SUFFIX = 4, 4, 12
+POSSESSIVE = 63
+"""The family of a suffix that is no hazard. Those of hazards are lower, so that a set of them is an integer."""
+
+_WORD, _BEFORE_NAME = bits(Plain.WORD), bits(Plain.SMALL, Toll.COMMON, Plain.SIGN, Toll.LABEL)
+_BEFORE_EVENT, _EVENTS = bits(Toll.COMMON, Plain.DIGITS, Toll.UNIT, Plain.SMALL), bits(Toll.HAZARD, Toll.DEAD_COUNT)
+_KILLING = bits(Toll.KILLS, Toll.KILLED, Toll.CLAIMS)
 
 
 class Subject(NamedTuple):
@@ -25,55 +44,117 @@ class Subject(NamedTuple):
     """Places in `Vocabulary.hazards`."""
 
 
-@cache
-def _families(vocabulary: Vocabulary) -> dict[str, int]:
-    return {word: family for family, listed in enumerate(vocabulary.hazards) for word in phrases(listed)}
-
-
-@cache
-def _suffixes(vocabulary: Vocabulary) -> tuple[str, ...]:
-    """What may be joined to a name, as in Riverton's and #RivertonFloods. The longest first."""
-    return tuple(sorted([word for word in _families(vocabulary) if len(word) > 3] + ["'s"], key=len, reverse=True))
-
-
 class SubjectReader:
-    """Reads one sentence, given as its cues, where each lies in the text, and the hash of each."""
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        families = {word: family for family, listed in enumerate(vocabulary.hazards) for word in phrases(listed)}
+        suffixes = {word: family for word, family in families.items() if len(word) >= SHORTEST_SUFFIX}
+        self._families, self._suffixes = _table(families), _table(suffixes | {"'s": POSSESSIVE})
+        self._place_endings = _table(dict.fromkeys(vocabulary.place_endings, 0))
 
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        shape: bytes,
-        tokens: Tokens,
-        starts: list[int],
-        ends: list[int],
-        hashes: list[int],
-    ) -> None:
-        folded, families, suffixes = tokens.folded, _families(vocabulary), _suffixes(vocabulary)
-        self._shape = shape
-        self._words = {cue: hashes[cue] for cue in places_of(shape, Plain.WORD) if ends[cue] - starts[cue] > 1}
-        self._hazards = {cue: families[folded[starts[cue] : ends[cue]]] for cue in places_of(shape, Toll.HAZARD)}
+    def read(self, sentences: Sentences, found: Ints, cleaned: str) -> list[Subject]:
+        """One for each phrase that was found."""
+        spots = _name_spots(sentences.cues)
         # Han characters have no case, so there any word in the right spot may be a name.
-        self._names = {c for c in find_names(shape) if c in self._words and not tokens.cleaned[starts[c]].islower()}
-        for cue in self._names:
-            if (word := folded[starts[cue] : ends[cue]]).endswith(suffixes):
-                suffix = next(suffix for suffix in suffixes if word.endswith(suffix))
-                if len(stem := word.removesuffix(suffix)) >= SHORTEST_STEM:
-                    self._words[cue] = int(hash_words([stem])[0])
-                    self._hazards |= {cue: families[suffix]} if suffix in families else {}
-        if endings := set(vocabulary.place_endings):
-            self._names |= {cue for cue in self._words if not endings.isdisjoint(folded[ends[cue] - 1 : ends[cue] + 1])}
+        spots[spots] = [not cleaned[start].islower() for start in sentences.starts[spots].tolist()]
+        words = _read_words(sentences, spots, self._families, self._suffixes, self._place_endings)
+        listed, ends = _list_subjects(sentences, found, *words)
+        values = tuple(listed.tolist())
+        fields = [values[start:end] for start, end in pairwise(ends.tolist())]
+        return list(map(Subject, fields[::4], fields[1::4], fields[2::4], fields[3::4]))
 
-    def of(self, phrase: Phrase) -> Subject:
-        """From the figure's clause if that names something, else from the last named hazard on, else from all."""
-        names, (start, end) = self._names, phrase.clause
-        if names.isdisjoint(range(start, end)):
-            named = [cue for cue in self._hazards if cue < start and not names.isdisjoint(range(cue - 4, cue + 2))]
-            start, end = (clause_around(self._shape, max(named), 0)[0], end) if named else (0, len(self._shape))
-        words = self._words
-        said = [cue for cue in words if start <= cue < end][-SUBJECT_WORDS:]
-        return Subject(
-            names=tuple([words[cue] for cue in said if cue in names]),
-            words=tuple([words[cue] for cue in said]),
-            place=tuple([words[cue] for cue in range(*phrase.place) if cue in names and cue > phrase.number[0]]),
-            hazards=tuple(sorted({family for cue, family in self._hazards.items() if start <= cue < end})),
-        )
+
+def _table(entries: Mapping[str, int]) -> Hashes:
+    table = np.zeros((table_rows(len(entries)), 2), np.uint64)
+    put_all(table, hash_words(entries), np.fromiter(entries.values(), np.int64))
+    return table
+
+
+@kernel
+def _name_spots(cues: Bytes) -> Mask:
+    """The unknown words that stand where a name would: "in Eastbank", "North Riverton flood" and "typhoon Mira"."""
+    spots = np.zeros(len(cues), np.bool_)
+    for at in range(1, len(cues) - 1):
+        if cues[at] == Toll.IN:
+            start = run_end(cues, at + 1, _BEFORE_NAME, 2)
+            for word in range(start, run_end(cues, start, _WORD, LONGEST_NAME)):
+                spots[word] = True
+        elif cues[at] == Plain.WORD:
+            end = run_end(cues, at, _WORD, 2)
+            before_event = is_in(cues[run_end(cues, end, _BEFORE_EVENT, 3)], _EVENTS) or is_in(cues[end], _KILLING)
+            spots[at] |= before_event or cues[at - 1] == Toll.HAZARD
+    return spots
+
+
+@kernel
+def _read_words(
+    sentences: Sentences, spots: Mask, families: Hashes, suffixes: Hashes, place_endings: Hashes
+) -> tuple[Hashes, Mask, Ints]:
+    """For each cue: its hash if it is an unknown word, whether that is a name, and its hazard's family as a bit.
+
+    A name loses what is joined to it, as in Riverton's and #RivertonFloods.
+    """
+    cues, codes = sentences.cues, sentences.codes
+    words, names, hazards = np.zeros(len(cues), np.uint64), np.zeros(len(cues), np.bool_), np.zeros(len(cues), np.int64)
+    for at in range(len(cues)):
+        start, end, family = sentences.starts[at], sentences.ends[at], ABSENT
+        if cues[at] == Toll.HAZARD:
+            family = find(families, hash_codes(codes, start, end))
+        elif cues[at] == Plain.WORD and end - start > 1:
+            words[at], names[at] = sentences.hashes[at], spots[at]
+            for cut in range(max(start, end - LONGEST_SUFFIX), end if spots[at] else 0):
+                suffix = find(suffixes, hash_codes(codes, cut, end))
+                if suffix != ABSENT:
+                    if cut - start >= SHORTEST_STEM:
+                        words[at], family = hash_codes(codes, start, cut), suffix
+                    break
+            for position in range(end - 1, end + 1):
+                names[at] |= find(place_endings, hash_codes(codes, position, position + 1)) != ABSENT
+        hazards[at] = 0 if family in (ABSENT, POSSESSIVE) else 1 << family
+    return words, names, hazards
+
+
+@kernel
+def _any(flags: Mask, start: int, end: int) -> bool:
+    while start < end and not flags[start]:
+        start += 1
+    return start < end
+
+
+@kernel
+def _scope(sentences: Sentences, phrase: Ints, names: Mask, hazards: Ints) -> tuple[int, int]:
+    """The figure's clause if that names something, else from the last named hazard on, else the whole sentence."""
+    start, end = phrase[CLAUSE_START], phrase[CLAUSE_END]
+    first, last = sentences.bounds[phrase[SENTENCE], 0], sentences.bounds[phrase[SENTENCE], 1]
+    if _any(names, start, end):
+        return start, end
+    for at in range(start - 1, first - 1, -1):
+        if hazards[at] and _any(names, max(at - 4, first), at + 2):
+            return clause_start(sentences.cues, at), end
+    return first, last
+
+
+@kernel
+def _list_subjects(sentences: Sentences, found: Ints, words: Hashes, names: Mask, hazards: Ints) -> tuple[Hashes, Ints]:
+    """The fields of every subject, one after another, and where each ends."""
+    listed = np.empty(len(found) * (2 * SUBJECT_WORDS + LONGEST_NAME + POSSESSIVE), np.uint64)
+    ends, count = np.zeros(4 * len(found) + 1, np.int64), 0
+    for index in range(len(found)):
+        phrase = found[index]
+        start, end = _scope(sentences, phrase, names, hazards)
+        latest, said, families = end, 0, 0
+        for at in range(end - 1, start - 1, -1):
+            families |= hazards[at]
+            if words[at] and said < SUBJECT_WORDS:
+                latest, said = at, said + 1
+        place = max(phrase[PLACE_START], phrase[NUMBER_START]), phrase[PLACE_END]
+        for field, (first, last) in enumerate(((latest, end), (latest, end), place)):
+            for at in range(first, last):
+                if names[at] or (words[at] and field == 1):
+                    listed[count] = words[at]
+                    count += 1
+            ends[4 * index + field + 1] = count
+        for family in range(POSSESSIVE):
+            listed[count] = family
+            count += is_in(family, families)
+        ends[4 * index + 4] = count
+    return listed[:count], ends

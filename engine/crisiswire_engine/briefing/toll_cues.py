@@ -4,6 +4,10 @@ from enum import IntEnum, auto
 
 from crisiswire_engine.briefing.cues import FIRST_CUE
 
+# The tones of a report, as bits.
+DENIED, REVISED, RISING, OFFICIAL, TOTAL, ROUGH = (1 << bit for bit in range(6))
+"""TOTAL says outright that it is the whole count. ROUGH is a range, a ceiling or a fear."""
+
 
 class FigureKind(IntEnum):
     """The values are stored, and are those of the API."""

@@ -42,7 +42,7 @@ class Recording:
     def summary(self, state: StreamState, budget: Budget) -> list[str]:
         """The lines that a server prints where nobody has marked a claim: none has a stale toll."""
         figures = state.figures.report(self.archive, Marks([]))
-        items = state.summarize(self.archive, lambda source: not figures.supersedes(source), budget)
+        items = state.summarize(self.archive, figures.not_superseded, budget)
         return [item.line.text for item in items]
 
     def place(self, count: int) -> str:

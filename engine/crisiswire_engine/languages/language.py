@@ -4,21 +4,24 @@ import html
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-Replacement = str | Callable[[re.Match[str]], str]
-Rule = tuple[re.Pattern[str], Replacement]
+from crisiswire_engine.text.cleaning import Cleaner, Noise, noise
+
+Rule = tuple[re.Pattern[str], str]
 
 
-def rule(pattern: str, replacement: Replacement = " ") -> Rule:
+def rule(pattern: str, replacement: str = " ") -> Rule:
     return re.compile(pattern, re.MULTILINE), replacement
 
 
-# NUL separates the segmenter's words.
+# A newline separates posts, and NUL the segmenter's words.
 COMMON_NOISE = (
-    rule("\0"),
-    rule(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]).replace("\n", " ")),
-    rule(r"https?:[!-~]*"),
-    rule(r"pic\.twitter\.com/[!-~]*"),
+    noise("\n", "\n"),
+    noise("\0", "\0"),
+    noise("&", r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]).replace("\n", " ")),
+    noise("http", r"https?:[!-~]*"),
+    noise("c.tw", r"pic\.twitter\.com/[!-~]*"),
 )
 
 
@@ -26,9 +29,8 @@ COMMON_NOISE = (
 class Language:
     code: str
     script: int
-    noise: tuple[Rule, ...]
-    """Run on every post, a batch at a time with a post on each line, so no rule may match a newline.
-    A rule that starts with a literal is several times faster than one that does not."""
+    noise: tuple[Noise, ...]
+    """Taken out of every post."""
     tidying: tuple[Rule, ...]
     """Run on a cleaned post only when it is about to be shown."""
     stop_words: frozenset[str]
@@ -41,19 +43,19 @@ class Language:
     """Cuts text into pieces that, joined, give the text again."""
 
     def clean_lines(self, texts: Sequence[str]) -> str:
-        return _apply(self.noise, "\n".join([*[text.replace("\n", " ") for text in texts], ""]))
+        return "\n".join([*self._cleaner.clean(texts), ""])
 
     def clean(self, text: str) -> str:
-        return self.clean_lines([text])[:-1]
+        return self._cleaner.clean([text])[0]
 
     def tidy(self, cleaned: str) -> str:
         text = " ".join(cleaned.split())
         if not text.isprintable():
             text = " ".join("".join(filter(str.isprintable, text)).split())
-        return " ".join(_apply(self.tidying, text).split())
+        for pattern, replacement in self.tidying:
+            text = pattern.sub(replacement, text)
+        return " ".join(text.split())
 
-
-def _apply(rules: tuple[Rule, ...], text: str) -> str:
-    for pattern, replacement in rules:
-        text = pattern.sub(replacement, text)
-    return text
+    @cached_property
+    def _cleaner(self) -> Cleaner:
+        return Cleaner(self.noise)

@@ -43,16 +43,16 @@ def sort_table() -> Bytes:
 
 
 @kernel
-def _translate(codes: Codes, table: Codes) -> None:
+def _translate(codes: Codes, table: Codes) -> Codes:
+    translated = np.empty(len(codes), np.uint32)
     for position in range(len(codes)):
-        if codes[position] < PLANE:
-            codes[position] = table[codes[position]]
+        code = codes[position]
+        translated[position] = table[code] if code < PLANE else code
+    return translated
 
 
 def fold_codes(text: str) -> Codes:
-    codes = code_points(text)
-    _translate(codes, fold_table())
-    return codes
+    return _translate(code_points(text), fold_table())
 
 
 def fold(text: str) -> str:

@@ -27,13 +27,12 @@ class Standing:
     told: Sequence[Claim] = ()
     """What the reader already knows."""
 
-    def believed(self, source: Source) -> bool:
-        return self.marks.verdict(source) != Verdict.FALSE
+    def believed(self, sources: list[Source]) -> list[Source]:
+        return [source for source in sources if self.marks.verdict(source) != Verdict.FALSE]
 
-    def fit_to_show(self, source: Source) -> bool:
-        if not self.believed(source) or self.figures.supersedes(source):
-            return False
-        return not (self.told and source.claim.supporters(self.told))
+    def fit_to_show(self, sources: list[Source]) -> list[Source]:
+        current = self.figures.not_superseded(self.believed(sources))
+        return [source for source in current if not (self.told and source.claim.supporters(self.told))]
 
 
 def compose(request: GetSummaryRequest, state: StreamState, archive: Archive, standing: Standing) -> Summary:

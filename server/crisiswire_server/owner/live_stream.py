@@ -95,7 +95,9 @@ class LiveStream:
         standing = Standing(self.log.totals, marks, self._state.figures.report(self.archive, marks))
         if not told_before:
             return standing
-        told = self._state.summarize(self.archive, lambda source: source.post.seq < told_before, Budget(TOLD_ITEMS))
+        told = self._state.summarize(
+            self.archive, lambda sources: [each for each in sources if each.post.seq < told_before], Budget(TOLD_ITEMS)
+        )
         return replace(standing, told=[item.line.source.claim for item in told])
 
     def find(self, post_ids: Sequence[str]) -> list[StoredPost]:

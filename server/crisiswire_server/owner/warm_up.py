@@ -36,9 +36,9 @@ def warm_up(models: Models) -> None:
     index.find(incoming.keys)
     state.update(*engine_input(reading, record.rows, record.seqs))
     archive, marks = Archive(record.posts), Marks([])
-    state.figures.report(archive, marks)
+    figures = state.figures.report(archive, marks)
     state.needs.report(archive, marks, len(record))
-    state.summarize(archive, lambda source: True, Budget(len(record)))
+    state.summarize(archive, figures.not_superseded, Budget(len(record)))
     containing_all("a", np.ones(1, np.int64), ["a"])
     # The libraries' objects last as long as the process, so no collection need look at them again.
     gc.freeze()

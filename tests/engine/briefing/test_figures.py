@@ -54,7 +54,7 @@ class Stream:
         return [figure.value for figure in self.dead()]
 
     def superseded(self, text):
-        return self.report().supersedes(self.feed.sources([text])[0])
+        return not self.report().not_superseded(self.feed.sources([text]))
 
 
 @both

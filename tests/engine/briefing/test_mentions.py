@@ -6,7 +6,7 @@ import pytest
 
 from building import Feed
 from crisiswire_engine.briefing.mentions import mention_reader
-from crisiswire_engine.briefing.toll_grammar import DENIED
+from crisiswire_engine.briefing.toll_cues import DENIED
 from crisiswire_engine.languages import CHINESE, ENGLISH
 
 NOW = datetime(2031, 6, 1, tzinfo=UTC).timestamp()
