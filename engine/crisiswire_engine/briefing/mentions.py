@@ -73,7 +73,7 @@ class MentionReader:
     def _sentences(self, tokens: Tokens) -> Iterator[tuple[int, int, int, _Sentence]]:
         """Other threads may empty the memory at any moment, so it is read once for each sentence."""
         scan = self._lexicon.scan(tokens)
-        break_at_links(scan.cues, scan.rows)
+        break_at_links(*scan)
         if not len(found := find_sentences(*scan)):
             return
         posts, firsts, lasts, starts, ends, tones, appeals = found.T.tolist()

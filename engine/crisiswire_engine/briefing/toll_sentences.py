@@ -39,11 +39,12 @@ class Sentences(NamedTuple):
 
 
 @kernel
-def break_at_links(cues: Bytes, rows: Ints) -> None:
+def break_at_links(posts: Ints, cues: Bytes, rows: Ints) -> None:
     """The word after "kills 21 <link>" does not say what was killed, so it is read as the end of the clause."""
-    for row in range(1, len(cues)):
-        if cues[row] == _WORD and cues[row - 1] == _DIGIT_CUE and rows[row, 0] - rows[row - 1, 1] >= LINK_GAP:
-            cues[row] = _COMMA
+    for post in range(len(posts)):
+        for row in range(posts[post, 1] + 1, posts[post, 2]):
+            if cues[row - 1] == _DIGIT_CUE and cues[row] == _WORD and rows[row, 0] - rows[row - 1, 1] >= LINK_GAP:
+                cues[row] = _COMMA
 
 
 @kernel

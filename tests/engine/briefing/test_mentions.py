@@ -1,13 +1,15 @@
 """Every post here is fictional."""
 
+import random
 from datetime import UTC, datetime
 
 import pytest
 
 from building import Feed
-from crisiswire_engine.briefing.mentions import mention_reader
+from crisiswire_engine.briefing.mentions import MentionReader, mention_reader
 from crisiswire_engine.briefing.toll_cues import DENIED
 from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.text.tokens import tokenize
 
 NOW = datetime(2031, 6, 1, tzinfo=UTC).timestamp()
 
@@ -29,6 +31,7 @@ def stated(text, time=NOW):
         ("One hundred and five people were killed", "105 dead"),
         ("Up to 40 feared dead", "feared 40 dead"),
         ("Quake kills more than 300, injures 1,000", "more than 300 dead; 1000 injured"),
+        ("Crew not trapped 5 dead", "5 dead"),
         ("2 killed 30 injured", "2 dead; 30 injured"),
         ("The blast killed 12 and injured 30", "12 dead; 30 injured"),
         ("The blast killed 12, injured 30", "12 dead; 30 injured"),
@@ -141,3 +144,21 @@ def test_with_no_time_a_bare_year_is_history_and_a_full_date_is_not():
     assert stated("The 2004 tsunami killed 230,000 people", None) == ""
     assert stated("2008年地震造成6.9万人遇难", None) == ""
     assert stated("2031年5月30日，山洪造成8人死亡", None) == "8 dead"
+
+
+@pytest.mark.parametrize(
+    ("language", "words"),
+    [
+        (ENGLISH, "5 12 2011 two dead killed missing toll rises to in from not false , . : Alderby flood alone people"),
+        (CHINESE, "5 12 2011 两 人 死亡 失联 死亡人数 升至 在 从 不是 谣言 ， 。 ： 青岚县 洪水 其中 仅"),
+    ],
+    ids=["en", "zh"],
+)
+def test_a_post_states_the_same_figures_whatever_its_neighbours(language, words):
+    chance, gap = random.Random(0), " " * (language is ENGLISH)
+    texts = [gap.join(chance.choices(words.split(), k=chance.randrange(1, 9))) for _ in range(4000)]
+    together = list(MentionReader(language.code).read(tokenize(texts, language), None))
+    reader = MentionReader(language.code)
+    alone = [(at, found) for at, text in enumerate(texts) for _, found in reader.read(tokenize([text], language), None)]
+    assert len(together) > 50
+    assert together == alone
