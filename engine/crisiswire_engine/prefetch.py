@@ -30,6 +30,13 @@ def prefetch_row(table: NDArray[Any], row: int) -> None:
         _prefetch(table, row * size + line)
 
 
+def recache(table: NDArray[Any], look_ups: int) -> None:
+    """Each step of a batch drives the tables of the others out of the cache. Reading one through again is quicker than
+    a miss at a time, if there are to be more look-ups than it has cache lines."""
+    if look_ups * CACHE_LINE >= table.nbytes:
+        table.reshape(-1)[:: CACHE_LINE // table.itemsize].max()
+
+
 def _typed_prefetch(_: object, array: Any, offset: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         start = context.make_array(signature.args[0])(context, builder, arguments[0]).data

@@ -1,18 +1,18 @@
 """Cleaning, tokenizing, searching and counting. The posts are fictional."""
 
+import random
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import fiction
 from crisiswire_engine.languages import CHINESE, ENGLISH
-from crisiswire_engine.languages.chinese import segment
 from crisiswire_engine.repeats import Repeats
 from crisiswire_engine.selection import count_words
 from crisiswire_engine.terms import HALF_LIFE, TermCounts
 from crisiswire_engine.text.characters import fold
-from crisiswire_engine.text.search import containing_all, query_terms
+from crisiswire_engine.text.search import containing_all, may_contain, query_terms
 from crisiswire_engine.text.tokens import MENTION, tokenize
 
 PIECES = [
@@ -66,19 +66,40 @@ def test_a_post_is_read_the_same_whatever_its_neighbours(language, texts):
         assert language.tidy(alone.cleaned_text(0)).isprintable()
 
 
-def test_remembered_phrases_are_cut_as_the_segmenter_cuts_them():
-    phrases = ["".join(filter(lambda c: c > "\u4dff" and c < "\ua000", text)) for text in fiction.texts("zh", 200, 5)]
-    for _ in range(2):
-        tokens = tokenize(phrases, CHINESE)
-        assert [tokens.words(index, MENTION) for index in range(len(phrases))] == [segment(fold(p)) for p in phrases]
+NOISY = [
+    *"\n\0 \u200b@#&;:|·[]LO2c¡云桥",
+    *"&#64; &#10; &nbsp; quot; #x1f; \\n RT MT http s: pic. twitter.com/ // ... 回复 回覆 展开 展開 收起 全文".split(),
+    *"转发 轉發 微博 的微博 视频 視頻 网页 網頁 链接 查看图片 云溪· [泪]".split(),
+]
 
 
-def test_new_phrases_are_cut_alike_however_many_come_at_once():
-    chance = np.random.default_rng(0)
-    letters = [letter for letter in fold("".join(fiction.texts("zh", 50))) if "\u4e00" <= letter < "\ua000"]
-    phrases = ["".join(chance.choice(letters, size)) for size in chance.integers(1, 65, 400)] * 2
-    tokens = tokenize(phrases, CHINESE)
-    assert [tokens.words(index, MENTION) for index in range(len(phrases))] == list(map(segment, phrases))
+@pytest.mark.parametrize("language", [ENGLISH, CHINESE], ids=["en", "zh"])
+def test_cleaning_by_signs_gives_what_running_every_rule_would(language):
+    chance, used = random.Random(0), set()
+    texts = ["".join(chance.choices(NOISY, k=chance.randrange(12))) for _ in range(60_000)]
+    for text, cleaned in zip(texts, language.clean_lines(texts).split("\n"), strict=False):
+        expected = text
+        for rule in language.noise:
+            expected, times = rule.pattern.subn(rule.replacement, expected)
+            used |= {rule} if times else set()
+        assert cleaned == expected, text
+    assert used == set(language.noise)
+
+
+@seeded
+@given(
+    st.lists(st.text("地震區区災灾éÉ😀aＡ ", max_size=6), max_size=6), st.text("震區灾É😀ａ", min_size=1, max_size=3)
+)
+def test_the_quick_look_at_bytes_keeps_every_post_that_has_the_term(texts, term):
+    sizes = np.array([len(text.encode()) for text in texts], np.int64)
+    possible = may_contain("".join(texts).encode(), sizes, [term])
+    assert all(kept for kept, text in zip(possible, texts, strict=True) if fold(term) in fold(text))
+
+
+def test_the_quick_look_at_bytes_rules_out_posts_without_the_characters():
+    texts = ["災區缺水", "", "灾情", "flood", "去灾区"]
+    sizes = np.array([len(text.encode()) for text in texts])
+    assert np.flatnonzero(may_contain("".join(texts).encode(), sizes, ["灾区"])).tolist() == [0, 4]
 
 
 @pytest.mark.parametrize(

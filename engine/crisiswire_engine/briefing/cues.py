@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, indices, kernel
 from crisiswire_engine.languages import Language
+from crisiswire_engine.prefetch import recache
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens, tokenize
 
@@ -45,7 +46,7 @@ def phrases(listed: str) -> list[str]:
 
 @kernel
 def is_in(cue: int, wanted: int) -> bool:
-    return wanted >> np.int64(cue) & 1 != 0
+    return bool(wanted >> np.int64(cue) & 1)
 
 
 @kernel
@@ -108,6 +109,8 @@ class Lexicon:
     def scan(self, tokens: Tokens) -> Scan:
         text = tokens.codes, tokens.spans, tokens.starts, tokens.ends, tokens.hashes, tokens.kinds
         trie = self._letters, self._steps, self._endings
+        for table in self._openings, self._steps, self._letters:
+            recache(table, len(tokens.hashes))
         return Scan(*_scan(*text, sort_table(), *trie, self._openings, self._has_han, self._triggers))
 
 

@@ -1,5 +1,7 @@
 """The figures reported in one language, in bounded space."""
 
+from itertools import pairwise
+
 import msgspec
 import numpy as np
 
@@ -8,6 +10,7 @@ from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.sightings import Sample, Sightings, pack, samples_of, unpack
 from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import DENIED, REVISED, TOTAL, FigureKind
+from crisiswire_engine.kernel import Bytes, Hashes, Ints, kernel
 from crisiswire_engine.posts import NO_TIME, Batch
 from crisiswire_engine.state import State
 from crisiswire_engine.text.tokens import NUMBER, Tokens
@@ -18,6 +21,7 @@ WORDINGS = 16
 EARLIEST_WORDINGS = 6
 FORMER_WORDINGS = 128
 CONTEXT_WORDS, QUOTABLE_WORDS = 24, 4
+_TELLING_BYTES = frozenset(range(8 * QUOTABLE_WORDS, 8 * CONTEXT_WORDS, 8))
 
 
 class Wording(msgspec.Struct, array_like=True, gc=False):
@@ -44,7 +48,7 @@ class Tally(msgspec.Struct, array_like=True, gc=False):
     def quoted(self, mention: Mention, context: bytes) -> int | None:
         """The wording whose post this one repeats with a remark added. A change of tone is more than a remark."""
         for key, wording in self.wordings.items():
-            telling = 8 * QUOTABLE_WORDS <= len(wording.context) < 8 * CONTEXT_WORDS
+            telling = len(wording.context) in _TELLING_BYTES
             if telling and wording.context in context and not (mention.tone ^ wording.tone) & ~TOTAL:
                 return key
         return None
@@ -73,10 +77,11 @@ class Ledger:
         times = self.words.add(batch, self._clock)
         if found := list(self._reader.read(batch.tokens, batch.times)):
             posts = [post for post, _ in found]
-            for (post, mention), sample in zip(found, samples_of(batch, posts, times), strict=True):
-                self._add(mention, sample, batch.tokens, post)
+            samples, contexts = samples_of(batch, posts, times), _contexts(batch.tokens, posts)
+            for (_, mention), sample, context in zip(found, samples, contexts, strict=True):
+                self._add(mention, sample, context)
 
-    def _add(self, mention: Mention, sample: Sample, tokens: Tokens, post: int) -> None:
+    def _add(self, mention: Mention, sample: Sample, context: bytes) -> None:
         tallies, key = self.tallies[mention.kind], _key(mention)
         if (tally := tallies.get(mention.value)) is None:
             if len(tallies) >= VALUES:
@@ -87,7 +92,7 @@ class Ledger:
             wording.sightings.add(sample)
         elif key in tally.former:
             tally.former_posts += 1
-        elif (quoted := tally.quoted(mention, context := _context(tokens, post))) is not None:
+        elif (quoted := tally.quoted(mention, context)) is not None:
             tally.wordings[quoted].sightings.add(sample)
         else:
             tally.wordings[key] = Wording(
@@ -106,7 +111,7 @@ class Ledger:
             own = _key(mention)
             key = next((key for key, wording in tally.wordings.items() if seq in wording.sightings.seqs), own)
             if key not in tally.wordings and key not in tally.former:
-                key = tally.quoted(mention, _context(batch.tokens, post)) or own
+                key = tally.quoted(mention, *_contexts(batch.tokens, [post])) or own
             if wording := tally.wordings.get(key):
                 wording.sightings.remove(seq, author)
                 if not wording.sightings.samples:
@@ -131,6 +136,20 @@ def _key(mention: Mention) -> int:
     return mention.wording ^ mention.tone
 
 
-def _context(tokens: Tokens, post: int) -> bytes:
-    span = tokens.span(post)
-    return tokens.hashes[span][tokens.kinds[span] <= NUMBER][:CONTEXT_WORDS].astype("<u8", copy=False).tobytes()
+def _contexts(tokens: Tokens, posts: list[int]) -> list[bytes]:
+    words, ends = _first_words(tokens.spans[posts], tokens.hashes, tokens.kinds)
+    packed = words.astype("<u8", copy=False).tobytes()
+    return [packed[start:end] for start, end in pairwise((8 * ends).tolist())]
+
+
+@kernel
+def _first_words(spans: Ints, hashes: Hashes, kinds: Bytes) -> tuple[Hashes, Ints]:
+    words, ends = np.empty(len(spans) * CONTEXT_WORDS, np.uint64), np.zeros(len(spans) + 1, np.int64)
+    count = 0
+    for post in range(len(spans)):
+        token = spans[post, 0]
+        while token < spans[post, 1] and count - ends[post] < CONTEXT_WORDS:
+            words[count] = hashes[token]
+            count, token = count + (kinds[token] <= NUMBER), token + 1
+        ends[post + 1] = count
+    return words[:count], ends

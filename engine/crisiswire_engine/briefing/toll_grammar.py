@@ -10,7 +10,7 @@ from crisiswire_engine.briefing.cues import Plain
 from crisiswire_engine.briefing.toll_cues import Toll
 from crisiswire_engine.kernel import Bytes, Ints
 
-_GROUPS = 0, "hedge", "number", "range", "more", "who", "links", "state"
+_GROUPS: tuple[int | str, ...] = 0, "hedge", "number", "range", "more", "who", "links", "state"
 WHOLE, HEDGE, NUMBER, RANGE, MORE, WHO, LINKS, STATE = range(len(_GROUPS))
 
 

@@ -28,7 +28,7 @@ CLEAR_FACT = math.log(0.6 / 0.4)
 """The logit from which one sentence makes its post situational."""
 LONGEST_REREAD = 48
 """In tokens. Among the many sentences of a longer post, one would too often pass by chance."""
-ROWS_AHEAD = 6
+ROWS_AHEAD = 16
 ZERO = np.float32(0)
 LARGEST_RESPONSE = np.iinfo(np.int16).max // len(WIDTHS)
 

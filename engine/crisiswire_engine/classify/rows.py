@@ -6,7 +6,7 @@ import numpy as np
 
 from crisiswire_engine.hashing import ABSENT, find, hash_codes, home_of
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
-from crisiswire_engine.prefetch import prefetch_row
+from crisiswire_engine.prefetch import prefetch_row, recache
 from crisiswire_engine.text.characters import HAN_BLOCKS
 from crisiswire_engine.text.tokens import FULL_STOP, MENTION, NUMBER, PUNCTUATION, Tokens
 
@@ -34,6 +34,7 @@ class Rows(NamedTuple):
 
 def read_rows(tokens: Tokens, vocabulary: Hashes) -> Rows:
     columns = tokens.hashes, tokens.kinds, tokens.starts, tokens.ends
+    recache(vocabulary, len(tokens.hashes))
     return Rows(*_read_rows(tokens.spans, *columns, tokens.codes, vocabulary))
 
 

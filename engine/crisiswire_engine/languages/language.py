@@ -4,8 +4,11 @@ import html
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import numpy as np
+
+from crisiswire_engine.kernel import Codes, Mask
 from crisiswire_engine.text.cleaning import Cleaner, Noise, noise
 
 Rule = tuple[re.Pattern[str], str]
@@ -15,11 +18,16 @@ def rule(pattern: str, replacement: str = " ") -> Rule:
     return re.compile(pattern, re.MULTILINE), replacement
 
 
+@lru_cache(256)
+def _unescape(entity: str) -> str:
+    return html.unescape(entity).replace("\n", " ")
+
+
 # A newline separates posts, and NUL the segmenter's words.
 COMMON_NOISE = (
     noise("\n", "\n"),
     noise("\0", "\0"),
-    noise("&", r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]).replace("\n", " ")),
+    noise("&", r"&#?\w{2,8};", lambda entity: _unescape(entity[0])),
     noise("http", r"https?:[!-~]*"),
     noise("c.tw", r"pic\.twitter\.com/[!-~]*"),
 )
@@ -39,8 +47,8 @@ class Language:
     cut_off: re.Pattern[str]
     """Finds, in a post as it was sent, the mark that a platform leaves where it cut the post short."""
     sentence_end: re.Pattern[str]
-    segment: Callable[[str], list[str]] | None = None
-    """Cuts text into pieces that, joined, give the text again."""
+    word_starts: Callable[[Codes], Mask] = lambda codes: np.zeros(len(codes) + 1, np.bool_)
+    """Where, in folded text, words start with nothing between them."""
 
     def clean_lines(self, texts: Sequence[str]) -> str:
         return "\n".join([*self._cleaner.clean(texts), ""])

@@ -5,15 +5,21 @@ import threading
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints, indices, kernel
 from crisiswire_engine.ordering import grouped, highest_first
+from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.tasa.sample import AUTHOR, ROW_WORDS, WEIGHT, WORDS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.terms import SLOTS
 
+ROWS_AHEAD = 8
+
 # igraph has one source of random numbers for the whole process.
 _igraph_lock = threading.Lock()
+
+Nodes = NDArray[np.int16]
 
 
 class WordGraph(NamedTuple):
@@ -23,7 +29,7 @@ class WordGraph(NamedTuple):
     """How many posts have each node's word."""
     weights: Floats
     """Eq. 3.2 for each node."""
-    nodes: Slots
+    nodes: Nodes
     """For each row of the sample, the nodes of its words, then -1."""
     links: Ints
     strengths: Floats
@@ -34,16 +40,16 @@ def build_graph(sample: Sample, settings: TasaSettings) -> WordGraph:
     votes = _votes(sample.words, counts)
     used = np.flatnonzero(votes > 0)
     slots = used[highest_first(votes[used])[: settings.graph_words]]
-    node_of = np.full(SLOTS, -1, np.int32)
+    node_of = np.full(SLOTS, -1, np.int16)
     node_of[slots] = np.arange(len(slots))
     authors = sample.fact(AUTHOR)
     by_author = grouped(authors)
     first_of_author = np.diff(authors[by_author], prepend=~authors[by_author[:1]]) != 0
     users = np.empty(sample.size, np.int64)
     users[by_author] = np.cumsum(first_of_author)
-    nodes, together, word_weights = _count(
-        sample.words, sample.uses, counts, weights, by_author, users, node_of, len(slots)
-    )
+    nodes, shares_of_words = _find_nodes(sample.words, sample.uses, counts, weights, node_of, len(slots))
+    word_weights = shares_of_words * _shares_of_users(nodes, weights, by_author, users, len(slots))
+    together = _count_pairs(nodes, weights, len(slots))
     links, strengths = _strongest_links(together, float(weights.sum()), settings.graph_links)
     return WordGraph(slots, together.diagonal().copy(), word_weights, nodes, links, strengths)
 
@@ -52,7 +58,7 @@ def find_communities(graph: WordGraph, resolution: float) -> Ints:
     """Leiden's community for each node."""
     import igraph
 
-    network = igraph.Graph(len(graph.slots), graph.links)
+    network = igraph.Graph(len(graph.slots), graph.links.tolist())
     with _igraph_lock:
         igraph.set_random_number_generator(random.Random(0))
         try:
@@ -74,38 +80,54 @@ def _votes(words: Slots, counts: Ints) -> Floats:
 
 
 @kernel
-def _count(
-    words: Slots, uses: Bytes, counts: Ints, weights: Floats, by_author: Ints, users: Ints, node_of: Slots, size: int
-) -> tuple[Slots, Floats, Floats]:
-    """Co-occurrence, and Eq. 3.2: a word's share of all words, times the share of all users who used it."""
-    nodes, together = np.full((len(counts), ROW_WORDS + 1), -1, np.int32), np.zeros((size, size), np.float32)
-    word_uses, word_users, last_user = np.zeros(size, np.float32), np.zeros(size, np.float32), np.zeros(size, np.int64)
-    all_uses = all_users = 0.0
-    previous = 0
-    for row in by_author:
-        weight, found = weights[row], 0
-        all_users += weight if users[row] != previous else 0.0
-        previous = users[row]
-        for place in range(counts[row]):
-            all_uses += weight * uses[row, place]
-            node = node_of[words[row, place]]
-            if node < 0:
-                continue
-            word_uses[node] += weight * uses[row, place]
+def _find_nodes(
+    words: Slots, uses: Bytes, counts: Ints, weights: Floats, node_of: Nodes, size: int
+) -> tuple[Nodes, Floats]:
+    """Each row's nodes, and the first factor of Eq. 3.2: a word's share of all words."""
+    nodes, word_uses = np.full((len(counts), ROW_WORDS + 1), -1, np.int16), np.zeros(size + 1, np.float32)
+    for row in range(len(counts)):
+        found = 0
+        for place in indices(0, counts[row]):
+            node = nodes[row, found] = node_of[np.uint32(words[row, place])]
+            word_uses[node] += weights[row] * np.float32(uses[row, place])
+            found += node >= 0
+    return nodes, word_uses[:size] / word_uses.sum()
+
+
+@kernel
+def _shares_of_users(nodes: Nodes, weights: Floats, by_author: Ints, users: Ints, size: int) -> Floats:
+    """The second factor of Eq. 3.2: the share of all users who used a word."""
+    word_users, last_user = np.zeros(size, np.float32), np.zeros(size, np.int64)
+    all_users, previous = 0.0, 0
+    for index, row in enumerate(by_author):
+        prefetch_row(nodes, by_author[min(index + ROWS_AHEAD, len(by_author) - 1)])
+        all_users += weights[row] if users[row] != previous else 0.0
+        previous, place = users[row], 0
+        while nodes[row, place] >= 0:
+            node = nodes[row, place]
             if last_user[node] != previous:
                 last_user[node] = previous
-                word_users[node] += weight
-            nodes[row, found] = node
+                word_users[node] += weights[row]
+            place += 1
+    return word_users / np.float32(all_users)
+
+
+@kernel
+def _count_pairs(nodes: Nodes, weights: Floats, size: int) -> Floats:
+    """How many posts have each two words. Only half is filled at first, so that it stays in the cache."""
+    together = np.zeros((size, size), np.float32)
+    for row in range(len(nodes)):
+        found, weight = 0, weights[row]
+        while nodes[row, found] >= 0:
+            one = np.uint16(nodes[row, found])
             found += 1
-        met = nodes[row].view(np.uint32)
-        for one in range(found):
-            for other in indices(0, one + 1):
-                together[met[one], met[other]] += weight
+            for place in indices(0, found):
+                other = np.uint16(nodes[row, place])
+                together[min(one, other), max(one, other)] += weight
     for node in range(size):
-        word_uses[node] = word_uses[node] / all_uses * word_users[node] / all_users
-        for other in range(node):
-            together[node, other] = together[other, node] = together[node, other] + together[other, node]
-    return nodes, together, word_uses
+        for earlier in range(node):
+            together[node, earlier] = together[earlier, node]
+    return together
 
 
 @kernel

@@ -51,7 +51,7 @@ def _record(
     words, uses, facts, measures = rows
     codes, starts, ends, hashes, kinds, spans, lines = tokens
     seqs, authors, situational, categories, urgency = columns
-    place_of = np.empty(SLOTS, np.uint8)  # Never cleared: an entry counts only if the row bears it out.
+    place_of = np.zeros(SLOTS, np.uint8)  # Not cleared between posts: an entry counts only if the row bears it out.
     for post in posts:
         count, name_end = 0, -1
         figures, least, second = np.uint64(0), ~np.uint64(0), ~np.uint64(0)

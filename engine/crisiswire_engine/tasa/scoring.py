@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints, kernel
-from crisiswire_engine.tasa.graph import WordGraph
+from crisiswire_engine.tasa.graph import Nodes, WordGraph
 from crisiswire_engine.tasa.sample import LENGTH, SEQ, USEFULNESS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.topics import Topics
@@ -91,7 +91,7 @@ def _appeal(sample: Sample) -> Floats:
 
 
 @kernel
-def _typicality(nodes: Slots, of_row: Ints, values: Floats) -> Floats:
+def _typicality(nodes: Nodes, of_row: Ints, values: Floats) -> Floats:
     sums = np.zeros(len(nodes), np.float32)
     for row in range(len(nodes)):
         place = 0

@@ -7,8 +7,8 @@ import numpy as np
 from crisiswire_engine.kernel import Floats, Ints, kernel
 from crisiswire_engine.state import State
 from crisiswire_engine.tasa.events import Events, group_events
-from crisiswire_engine.tasa.graph import WordGraph, find_communities
-from crisiswire_engine.tasa.sample import LIKENESS, WEIGHT, Sample, Slots
+from crisiswire_engine.tasa.graph import Nodes, WordGraph, find_communities
+from crisiswire_engine.tasa.sample import LIKENESS, WEIGHT, Sample
 from crisiswire_engine.tasa.settings import TasaSettings
 
 REFINEMENTS = 2
@@ -81,7 +81,7 @@ def _place_posts(graph: WordGraph, communities: Ints, weights: Floats) -> tuple[
 
 
 @kernel
-def _assign(nodes: Slots, weights: Floats, pulls: Floats, priors: Floats) -> tuple[Ints, Floats, Floats]:
+def _assign(nodes: Nodes, weights: Floats, pulls: Floats, priors: Floats) -> tuple[Ints, Floats, Floats]:
     count = len(priors)
     of_row, scores = np.empty(len(nodes), np.int64), np.empty(count, np.float32)
     holders, posts = np.zeros((count + 1, len(pulls)), np.float32), np.zeros(count + 1, np.float32)

@@ -2,18 +2,41 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Codes, Ints, Mask, kernel
-from crisiswire_engine.text.characters import DIGIT, LATIN, PLANE, fold_codes, sort_table
+from crisiswire_engine.text.characters import DIGIT, LATIN, PLANE, fold_codes, fold_table, sort_table
 
 QUERY_TERM = re.compile(r'["“]([^"“”]+)["”]|([^\s"“”]+)')
+TELLING_CHARACTERS = 2
+LAST_ASCII = 0x7F
 
 
 def query_terms(words: str) -> list[str]:
     """Words apart from each other, except within quotes."""
     return [term for phrase, word in QUERY_TERM.findall(words) if (term := (phrase or word).strip())]
+
+
+def may_contain(encoded: bytes, sizes: Ints, terms: Sequence[str]) -> Mask:
+    """Rules out, without decoding them, most of the posts that lack a term. They are in UTF-8, and `sizes` in bytes."""
+    data, ends, possible = np.frombuffer(encoded, np.uint8), sizes.cumsum(), np.ones(len(sizes), np.bool_)
+    for endings in _telling_endings("".join(terms)):
+        has_character = np.zeros(len(sizes), np.bool_)
+        for last_but_one, last in endings:
+            places = np.flatnonzero((data[:-1] == last_but_one) & (data[1:] == last))
+            has_character[ends.searchsorted(places, "right")] = True
+        possible &= has_character
+    return possible
+
+
+@lru_cache(64)
+def _telling_endings(wanted: str) -> list[list[bytes]]:
+    """For a few of the characters, the last two bytes of each way to write it. ASCII is too common to tell anything."""
+    codes = [code for code in dict.fromkeys(fold_codes(wanted).tolist()) if LAST_ASCII < code < PLANE]
+    spellings = (np.flatnonzero(fold_table() == code).tolist() for code in codes[:TELLING_CHARACTERS])
+    return [[chr(code).encode()[-2:] for code in written] for written in spellings]
 
 
 def containing_all(joined: str, lengths: Ints, terms: Sequence[str]) -> Mask:

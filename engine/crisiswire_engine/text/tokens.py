@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from crisiswire_engine.hashing import ABSENT, SEED, combine, find, hash_codes, hash_words, index_table
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.languages.language import Language
+from crisiswire_engine.prefetch import recache
 from crisiswire_engine.text.characters import (
     DIGIT,
     HAN,
@@ -23,7 +24,6 @@ from crisiswire_engine.text.characters import (
     fold_codes,
     sort_table,
 )
-from crisiswire_engine.text.phrases import word_starts
 
 # Kinds of token. Those up to NUMBER carry content, and those up to STOP_WORD are words.
 WORD, NUMBER, STOP_WORD, PUNCTUATION, MENTION = range(5)
@@ -111,7 +111,8 @@ class Tokens:
 def tokenize(texts: Sequence[str], language: Language) -> Tokens:
     cleaned = language.clean_lines(texts)
     codes = fold_codes(cleaned)
-    starts = word_starts(codes, language.segment) if language.segment else np.zeros(len(codes) + 1, np.bool_)
+    starts = language.word_starts(codes)
+    recache(_stop_table(language), len(codes))
     return Tokens(cleaned, codes, *_scan(codes, starts, len(texts), sort_table(), _stop_table(language)))
 
 

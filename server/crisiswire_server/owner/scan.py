@@ -11,7 +11,7 @@ from crisiswire.limits import MAX_QUERY_CHARACTERS
 from crisiswire.v1.post_pb2 import PostFilter
 from crisiswire_engine.kernel import Hashes, Ints, Mask
 from crisiswire_engine.labels import Category
-from crisiswire_engine.text.search import containing_all, query_terms
+from crisiswire_engine.text.search import containing_all, may_contain, query_terms
 from crisiswire_server.clock import from_timestamp
 from crisiswire_server.errors import invalid, over_limit
 from crisiswire_server.owner.intake import keys_of
@@ -59,7 +59,9 @@ class Query:
         if self.fingerprints is not None:
             found &= np.isin(rows["fingerprint"], self.fingerprints)
         if self.terms and found.any():
-            found &= containing_all(record.texts.decode(), rows["text_characters"].astype(np.int64), self.terms)
+            found &= may_contain(record.texts, rows["text_bytes"].astype(np.int64), self.terms)
+            lengths = rows["text_characters"][found].astype(np.int64)
+            found[found] = containing_all(record.joined_texts(found), lengths, self.terms)
         return found
 
 

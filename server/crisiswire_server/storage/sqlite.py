@@ -17,7 +17,7 @@ CATALOG = "catalog.db"
 OWN_NAMES = {CATALOG, "streams", "security", "server.lock", "lost+found"}
 BUSY_SECONDS = 30
 NEARLY_FULL = 1 << 20
-WAL_PAGES = 256
+WAL_PAGES = 128
 """A short write-ahead log is soon overwritten in place, which syncs faster, and its checkpoints stall less."""
 
 
@@ -35,7 +35,7 @@ class SqliteDatabase:
         with self._connection() as connection:
             if connection.execute("PRAGMA user_version").fetchone()[0]:
                 return
-            connection.executescript(f"PRAGMA page_size = 8192; PRAGMA journal_mode = {journal}")
+            connection.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = {journal}")
         with self.writing() as session:
             for statement in (*schema, f"PRAGMA user_version = {FORMAT_VERSION}"):
                 session.execute(statement)
