@@ -88,7 +88,7 @@ def test_cleaning_by_signs_gives_what_running_every_rule_would(language):
 
 @seeded
 @given(
-    st.lists(st.text("地震區区災灾éÉ😀aＡ ", max_size=6), max_size=6), st.text("震區灾É😀ａ", min_size=1, max_size=3)
+    st.lists(st.text("震區区災灾éÉ😀aAＡ ", max_size=6), max_size=6), st.text("震區灾É😀ａa ", min_size=1, max_size=3)
 )
 def test_the_quick_look_at_bytes_keeps_every_post_that_has_the_term(texts, term):
     sizes = np.array([len(text.encode()) for text in texts], np.int64)

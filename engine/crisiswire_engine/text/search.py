@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from crisiswire_engine.kernel import Bytes, Codes, Ints, Mask, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Ints, Mask, indices, kernel
 from crisiswire_engine.text.characters import DIGIT, LATIN, PLANE, fold_codes, fold_table, sort_table
 
 QUERY_TERM = re.compile(r'["“]([^"“”]+)["”]|([^\s"“”]+)')
@@ -21,22 +21,30 @@ def query_terms(words: str) -> list[str]:
 
 def may_contain(encoded: bytes, sizes: Ints, terms: Sequence[str]) -> Mask:
     """Rules out, without decoding them, most of the posts that lack a term. They are in UTF-8, and `sizes` in bytes."""
-    data, ends, possible = np.frombuffer(encoded, np.uint8), sizes.cumsum(), np.ones(len(sizes), np.bool_)
+    possible = np.ones(len(sizes), np.bool_)
     for endings in _telling_endings("".join(terms)):
-        has_character = np.zeros(len(sizes), np.bool_)
-        for last_but_one, last in endings:
-            places = np.flatnonzero((data[:-1] == last_but_one) & (data[1:] == last))
-            has_character[ends.searchsorted(places, "right")] = True
-        possible &= has_character
+        _require_ending(np.frombuffer(encoded, np.uint8), sizes, endings, possible)
     return possible
 
 
 @lru_cache(64)
-def _telling_endings(wanted: str) -> list[list[bytes]]:
+def _telling_endings(wanted: str) -> list[Bytes]:
     """For a few of the characters, the last two bytes of each way to write it. ASCII is too common to tell anything."""
-    codes = [code for code in dict.fromkeys(fold_codes(wanted).tolist()) if LAST_ASCII < code < PLANE]
-    spellings = (np.flatnonzero(fold_table() == code).tolist() for code in codes[:TELLING_CHARACTERS])
-    return [[chr(code).encode()[-2:] for code in written] for written in spellings]
+    codes = [code for code in dict.fromkeys(fold_codes(wanted).tolist()) if code > LAST_ASCII][:TELLING_CHARACTERS]
+    spellings = ({code, *np.flatnonzero(fold_table() == code).tolist()} for code in codes)
+    return [np.array([list(chr(code).encode()[-2:]) for code in some], np.uint8) for some in spellings]
+
+
+@kernel
+def _require_ending(encoded: Bytes, sizes: Ints, endings: Bytes, possible: Mask) -> None:
+    end = 0
+    for post in range(len(sizes)):
+        start, end, found = end, end + sizes[post], np.uint8(0)
+        for ending in range(len(endings) if possible[post] and end > start else 0):
+            last_but_one, last = endings[ending, 0], endings[ending, 1]
+            for at in indices(start, end - 1):
+                found |= np.uint8((encoded[at] == last_but_one) & (encoded[at + np.uint64(1)] == last))
+        possible[post] = found
 
 
 def containing_all(joined: str, lengths: Ints, terms: Sequence[str]) -> Mask:

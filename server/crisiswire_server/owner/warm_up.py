@@ -12,7 +12,7 @@ from crisiswire_engine.reading import read
 from crisiswire_engine.settings import Settings
 from crisiswire_engine.sources import Archive
 from crisiswire_engine.stream import StreamState
-from crisiswire_engine.text.search import containing_all
+from crisiswire_engine.text.search import containing_all, may_contain
 from crisiswire_server.memory import collect_rarely
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import Incoming
@@ -39,6 +39,7 @@ def warm_up(models: Models) -> None:
     figures = state.figures.report(archive, marks)
     state.needs.report(archive, marks, len(record))
     state.summarize(archive, figures.not_superseded, Budget(len(record)))
+    may_contain("é".encode(), np.full(1, 2), ["é"])
     containing_all("a", np.ones(1, np.int64), ["a"])
     # The libraries' objects last as long as the process, so no collection need look at them again.
     gc.freeze()
