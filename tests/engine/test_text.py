@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import fiction
 from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.languages.chinese import segment
 from crisiswire_engine.repeats import Repeats
 from crisiswire_engine.selection import count_words
 from crisiswire_engine.terms import HALF_LIFE, TermCounts
@@ -64,6 +66,21 @@ def test_a_post_is_read_the_same_whatever_its_neighbours(language, texts):
         assert together.words(index, MENTION) == alone.words(0, MENTION)
         assert len(fold(text)) == len(text)
         assert language.tidy(alone.cleaned_text(0)).isprintable()
+
+
+def test_remembered_phrases_are_cut_as_the_segmenter_cuts_them():
+    phrases = ["".join(filter(lambda c: c > "\u4dff" and c < "\ua000", text)) for text in fiction.texts("zh", 200, 5)]
+    for _ in range(2):
+        tokens = tokenize(phrases, CHINESE)
+        assert [tokens.words(index, MENTION) for index in range(len(phrases))] == [segment(fold(p)) for p in phrases]
+
+
+def test_new_phrases_are_cut_alike_however_many_come_at_once():
+    chance = np.random.default_rng(0)
+    letters = [letter for letter in fold("".join(fiction.texts("zh", 50))) if "\u4e00" <= letter < "\ua000"]
+    phrases = ["".join(chance.choice(letters, size)) for size in chance.integers(1, 65, 400)] * 2
+    tokens = tokenize(phrases, CHINESE)
+    assert [tokens.words(index, MENTION) for index in range(len(phrases))] == list(map(segment, phrases))
 
 
 NOISY = [

@@ -2,14 +2,11 @@
 
 import re
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 from types import ModuleType
 
 from crisiswire_engine.languages.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import HAN
 from crisiswire_engine.text.cleaning import noise
-from crisiswire_engine.text.phrases import Phrases
 
 # Words of one character are stop words without being listed.
 STOP_WORDS = """
@@ -83,32 +80,21 @@ NEGATION = (
 
 # Everyday words of emergencies and of social media that are newer than jieba's dictionary.
 NEW_WORDS = {"n": "雾霾 危化品 安置点 新冠 微博 微信 超话", "v": "失联 漫堤 断网 封控 消杀 被埋 网传 点赞"}
-NEW_ENTRIES = [(word, 100, tag) for tag, words in NEW_WORDS.items() for word in words.split()]
 
 
 @cache
 def segmenter() -> ModuleType:
     import rjieba
 
-    for entry in NEW_ENTRIES:
-        rjieba.add_word(*entry)
+    for tag, words in NEW_WORDS.items():
+        for word in words.split():
+            rjieba.add_word(word, 100, tag)
     return rjieba
 
 
 def segment(text: str) -> list[str]:
     words: list[str] = segmenter().cut(text)
     return words
-
-
-def dictionary() -> str:
-    """rjieba has jieba's dictionary built in, with no way to list it. Importing jieba to find the file is slow."""
-    listed = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text("utf-8")
-    return "".join(f"{word} {count} {tag}\n" for word, count, tag in NEW_ENTRIES) + listed
-
-
-@cache
-def _phrases() -> Phrases:
-    return Phrases(segment, dictionary())
 
 
 CHINESE = Language(
@@ -124,5 +110,5 @@ CHINESE = Language(
         rf"|(?:^|[\s。！，#）】])[^O|\s。！，#）】]{{0,60}}?(?<!\.)\.\.\.[\s\u200b]*+(?:L{NAME}{{1,36}}[\s\u200b]*+)?$"
     ),
     sentence_end=re.compile("[。！？!?]+[”’」』]?"),
-    word_starts=lambda codes: _phrases().word_starts(codes),
+    segment=segment,
 )

@@ -6,9 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-import numpy as np
-
-from crisiswire_engine.kernel import Codes, Mask
 from crisiswire_engine.text.cleaning import Cleaner, Noise, noise
 
 Rule = tuple[re.Pattern[str], str]
@@ -47,8 +44,8 @@ class Language:
     cut_off: re.Pattern[str]
     """Finds, in a post as it was sent, the mark that a platform leaves where it cut the post short."""
     sentence_end: re.Pattern[str]
-    word_starts: Callable[[Codes], Mask] = lambda codes: np.zeros(len(codes) + 1, np.bool_)
-    """Where, in folded text, words start with nothing between them."""
+    segment: Callable[[str], list[str]] | None = None
+    """Cuts text into pieces that, joined, give the text again."""
 
     def clean_lines(self, texts: Sequence[str]) -> str:
         return "\n".join([*self._cleaner.clean(texts), ""])

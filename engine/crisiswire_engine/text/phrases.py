@@ -1,71 +1,46 @@
 """Where the words of Han text start.
 
 Segmenting costs more than all the rest of ingest, and in a surge the same hashtags, headlines and sentences go round
-inside different posts. So the cuts of each phrase, a run of Han characters, are remembered. A new phrase is parted at
-its seams into pieces of a word or two, which are remembered as well, and most of which are not new.
+inside different posts. So the unit is the phrase, a run of Han characters, and each one's cuts are remembered.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from crisiswire_engine.hashing import code_points, hash_codes, home_of
-from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, indices, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
-from crisiswire_engine.text.seams import pair_table, part_at_seams
 
 REMEMBERED, WAYS = 1 << 18, 4
 LONGEST = 64
 """A longer run is taken in parts, so that a phrase's cuts are the bits of one integer."""
-PORTION = 1024
-"""The pieces looked up at a time. Their words then fit in the cache, and later copies in the batch are known."""
+PORTION = 2048
+"""The characters segmented at a time. Their words then fit in the cache, and later copies in the batch are known."""
 NEWLINE = ord("\n")
 
-
-class Phrases:
-    def __init__(self, segment: Callable[[str], list[str]], dictionary: str) -> None:
-        """`segment` cuts text into words that, joined, give the text again."""
-        self._segment, self._pairs = segment, pair_table(dictionary)
-        self._memory = np.zeros((REMEMBERED, 2), np.uint64)
-        """Rows of (hash ^ cuts, cuts). Threads share it with no lock: a half-written row matches no hash."""
-
-    def word_starts(self, codes: Codes) -> Mask:
-        """The answer does not depend on what is remembered."""
-        starts, memory = np.zeros(len(codes) + 1, np.bool_), self._memory
-        if len(phrases := _recall(codes, _phrases(codes, sort_table()), memory, starts)):
-            pieces = part_at_seams(codes, phrases, self._pairs)
-            for first in range(0, len(pieces), PORTION):
-                if len(new := _recall(codes, pieces[first : first + PORTION], memory, starts)):
-                    words = self._segment(_lines(codes, new).tobytes().decode("utf-32-le"))
-                    _mark(new, code_points("\0".join(words)), starts)
-                    _remember(codes, new, memory, starts)
-            _remember(codes, phrases, memory, starts)
-        return starts
+Segment = Callable[[str], list[str]]
 
 
-@kernel
-def _phrases(codes: Codes, sorts: Bytes) -> Ints:
-    bounds = np.empty((len(codes), 2), np.int64)
-    count = start = 0
-    while start < len(codes):
-        end = start
-        while end - start < LONGEST and codes[end] < PLANE and sorts[codes[end]] == HAN:
-            end += 1
-        if end > start:
-            bounds[count, 0], bounds[count, 1] = start, end
-            count += 1
-        start = max(end, start + 1)
-    return bounds[:count]
+def word_starts(codes: Codes, segment: Segment) -> Mask:
+    """The answer does not depend on what is remembered."""
+    starts, memory = np.zeros(len(codes) + 1, np.bool_), _memory(segment)
+    bounds, keys = _phrases(codes, sort_table(), memory)
+    read = 0
+    while read < len(keys):
+        read, unknown, text = _recall(codes, bounds, keys, read, memory, starts)
+        if len(unknown):
+            words = segment(text.tobytes().decode("utf-32-le"))
+            _learn(codes, unknown, code_points("\0".join(words)), memory, starts)
+    return starts
 
 
-@kernel
-def _keys(codes: Codes, bounds: Ints, memory: Hashes) -> Hashes:
-    keys = np.empty(len(bounds), np.uint64)
-    for phrase in range(len(bounds)):
-        keys[phrase] = hash_codes(codes, bounds[phrase, 0], bounds[phrase, 1])
-        prefetch_row(memory, home_of(memory, keys[phrase]))
-    return keys
+@cache
+def _memory(segment: Segment) -> Hashes:
+    """Rows of (hash ^ cuts, cuts). Threads share it with no lock: a half-written row matches no hash."""
+    return np.zeros((REMEMBERED, 2), np.uint64)
 
 
 @kernel
@@ -79,50 +54,61 @@ def _row_of(key: np.uint64, memory: Hashes) -> int:
 
 
 @kernel
-def _recall(codes: Codes, bounds: Ints, memory: Hashes, starts: Mask) -> Ints:
-    """Mark the words of the known phrases, and return the bounds of the others."""
-    keys, unknown, count = _keys(codes, bounds, memory), np.empty((len(bounds), 2), np.int64), 0
-    for phrase in range(len(keys)):
+def _phrases(codes: Codes, sorts: Bytes, memory: Hashes) -> tuple[Ints, Hashes]:
+    bounds, keys = np.empty((len(codes), 2), np.int64), np.empty(len(codes), np.uint64)
+    count = start = 0
+    while start < len(codes):
+        end = start
+        while end - start < LONGEST and codes[end] < PLANE and sorts[codes[end]] == HAN:
+            end += 1
+        if end > start:
+            bounds[count, 0], bounds[count, 1], keys[count] = start, end, hash_codes(codes, start, end)
+            prefetch_row(memory, home_of(memory, keys[count]))
+            count += 1
+        start = max(end, start + 1)
+    return bounds[:count], keys[:count]
+
+
+@kernel
+def _recall(
+    codes: Codes, bounds: Ints, keys: Hashes, phrase: int, memory: Hashes, starts: Mask
+) -> tuple[int, Ints, Codes]:
+    """Mark the known phrases from this one on, until there is a portion of others.
+
+    Returns the next phrase to read, the bounds of the others, and their text with one on each line.
+    """
+    unknown, text = np.empty((PORTION, 2), np.int64), np.empty(PORTION + LONGEST, np.uint32)
+    count = written = 0
+    while phrase < len(keys) and written < PORTION:
         start, end, row = bounds[phrase, 0], bounds[phrase, 1], _row_of(keys[phrase], memory)
         check, cuts = memory[row, 0], memory[row, 1]
         if check ^ cuts == keys[phrase]:
-            for position in indices(start, end):
-                starts[position], cuts = cuts & np.uint64(1), cuts >> np.uint64(1)
+            for position in range(start, end):
+                starts[position] = cuts >> np.uint64(position - start) & np.uint64(1)
         else:
             unknown[count, 0], unknown[count, 1] = start, end
             count += 1
-    return unknown[:count]
+            for position in range(start, end):
+                text[written + position - start] = codes[position]
+            written += end - start + 1
+            text[written - 1] = NEWLINE
+        phrase += 1
+    return phrase, unknown[:count], text[:written]
 
 
 @kernel
-def _remember(codes: Codes, bounds: Ints, memory: Hashes, starts: Mask) -> None:
-    for phrase, key in enumerate(_keys(codes, bounds, memory)):
-        cuts, row = np.uint64(0), _row_of(key, memory)
-        for position in range(bounds[phrase, 0], bounds[phrase, 1]):
-            cuts |= np.uint64(starts[position]) << np.uint64(position - bounds[phrase, 0])
-        memory[row, 0], memory[row, 1] = key ^ cuts, cuts
-
-
-@kernel
-def _lines(codes: Codes, bounds: Ints) -> Codes:
-    text, written = np.empty(len(bounds) * (LONGEST + 1), np.uint32), 0
-    for phrase in range(len(bounds)):
-        for position in range(bounds[phrase, 0], bounds[phrase, 1]):
-            text[written] = codes[position]
-            written += 1
-        text[written] = NEWLINE
-        written += 1
-    return text[:written]
-
-
-@kernel
-def _mark(bounds: Ints, segmented: Codes, starts: Mask) -> None:
-    """`segmented` is the text that `_lines` gave, with NUL between words."""
-    phrase, position, begins = 0, 0, True
+def _learn(codes: Codes, unknown: Ints, segmented: Codes, memory: Hashes, starts: Mask) -> None:
+    """`segmented` is the text that `_recall` gave, with NUL between words."""
+    phrase, position, cuts = 0, 0, np.uint64(1)
     for code in segmented:
+        start, end = unknown[phrase, 0], unknown[phrase, 1]
         if code == NEWLINE:
-            phrase, position = phrase + 1, 0
+            key = hash_codes(codes, start, end)
+            row = _row_of(key, memory)
+            memory[row, 0], memory[row, 1] = key ^ cuts, cuts
+            phrase, position, cuts = phrase + 1, 0, np.uint64(1)
         elif code != 0:
-            starts[bounds[phrase, 0] + position] = begins
+            starts[start + position] = cuts >> np.uint64(position) & np.uint64(1)
             position += 1
-        begins = code <= NEWLINE
+        elif start + position < end:
+            cuts |= np.uint64(1) << np.uint64(position)

@@ -24,6 +24,7 @@ from crisiswire_engine.text.characters import (
     fold_codes,
     sort_table,
 )
+from crisiswire_engine.text.phrases import word_starts
 
 # Kinds of token. Those up to NUMBER carry content, and those up to STOP_WORD are words.
 WORD, NUMBER, STOP_WORD, PUNCTUATION, MENTION = range(5)
@@ -111,7 +112,7 @@ class Tokens:
 def tokenize(texts: Sequence[str], language: Language) -> Tokens:
     cleaned = language.clean_lines(texts)
     codes = fold_codes(cleaned)
-    starts = language.word_starts(codes)
+    starts = word_starts(codes, language.segment) if language.segment else np.zeros(len(codes) + 1, np.bool_)
     recache(_stop_table(language), len(codes))
     return Tokens(cleaned, codes, *_scan(codes, starts, len(texts), sort_table(), _stop_table(language)))
 
