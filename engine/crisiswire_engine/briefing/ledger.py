@@ -21,7 +21,6 @@ WORDINGS = 16
 EARLIEST_WORDINGS = 6
 FORMER_WORDINGS = 128
 CONTEXT_WORDS, QUOTABLE_WORDS = 24, 4
-_TELLING_BYTES = frozenset(range(8 * QUOTABLE_WORDS, 8 * CONTEXT_WORDS, 8))
 
 
 class Wording(msgspec.Struct, array_like=True, gc=False):
@@ -48,7 +47,7 @@ class Tally(msgspec.Struct, array_like=True, gc=False):
     def quoted(self, mention: Mention, context: bytes) -> int | None:
         """The wording whose post this one repeats with a remark added. A change of tone is more than a remark."""
         for key, wording in self.wordings.items():
-            telling = len(wording.context) in _TELLING_BYTES
+            telling = 8 * QUOTABLE_WORDS <= len(wording.context) < 8 * CONTEXT_WORDS
             if telling and wording.context in context and not (mention.tone ^ wording.tone) & ~TOTAL:
                 return key
         return None

@@ -24,7 +24,7 @@ from crisiswire_engine.hashing import ABSENT, find, hash_codes, hash_words, put_
 from crisiswire_engine.kernel import Bytes, Hashes, Ints, Mask, kernel
 
 SUBJECT_WORDS = 12
-SHORTEST_STEM, SHORTEST_SUFFIX, LONGEST_SUFFIX = 4, 4, 12
+SHORTEST_STEM = SHORTEST_SUFFIX = 4
 POSSESSIVE = 63
 """The family of a suffix that is no hazard. Those of hazards are lower, so that a set of them is an integer."""
 
@@ -49,6 +49,7 @@ class SubjectReader:
         families = {word: family for family, listed in enumerate(vocabulary.hazards) for word in phrases(listed)}
         suffixes = {word: family for word, family in families.items() if len(word) >= SHORTEST_SUFFIX}
         self._families, self._suffixes = _table(families), _table(suffixes | {"'s": POSSESSIVE})
+        self._longest_suffix = max(map(len, [*suffixes, "'s"]))
         self._place_endings = _table(dict.fromkeys(vocabulary.place_endings, 0))
 
     def read(self, sentences: Sentences, found: Ints, cleaned: str) -> list[Subject]:
@@ -56,7 +57,7 @@ class SubjectReader:
         spots = _name_spots(sentences.cues)
         # Han characters have no case, so there any word in the right spot may be a name.
         spots[spots] = [not cleaned[start].islower() for start in sentences.starts[spots].tolist()]
-        words = _read_words(sentences, spots, self._families, self._suffixes, self._place_endings)
+        words = _read_words(sentences, spots, self._families, self._suffixes, self._longest_suffix, self._place_endings)
         listed, ends = _list_subjects(sentences, found, *words)
         values = tuple(listed.tolist())
         fields = [values[start:end] for start, end in pairwise(ends.tolist())]
@@ -87,7 +88,7 @@ def _name_spots(cues: Bytes) -> Mask:
 
 @kernel
 def _read_words(
-    sentences: Sentences, spots: Mask, families: Hashes, suffixes: Hashes, place_endings: Hashes
+    sentences: Sentences, spots: Mask, families: Hashes, suffixes: Hashes, longest_suffix: int, place_endings: Hashes
 ) -> tuple[Hashes, Mask, Ints]:
     """For each cue: its hash if it is an unknown word, whether that is a name, and its hazard's family as a bit.
 
@@ -101,7 +102,7 @@ def _read_words(
             family = find(families, hash_codes(codes, start, end))
         elif cues[at] == Plain.WORD and end - start > 1:
             words[at], names[at] = sentences.hashes[at], spots[at]
-            for cut in range(max(start, end - LONGEST_SUFFIX), end if spots[at] else 0):
+            for cut in range(max(start, end - longest_suffix), end if spots[at] else 0):
                 suffix = find(suffixes, hash_codes(codes, cut, end))
                 if suffix != ABSENT:
                     if cut - start >= SHORTEST_STEM:
