@@ -77,11 +77,11 @@ def table_rows(entries: int) -> int:
     return 1 << (2 * entries).bit_length()
 
 
-def index_table(keys: Hashes) -> Hashes:
-    """A table in which `find` gives each key's position in `keys`.
+def index_table(keys: Hashes, values: Ints | None = None) -> Hashes:
+    """A table in which `find` gives each key's value, which by default is its position in `keys`.
 
     A small one is left mostly empty, as a second probe is a branch that the processor mispredicts.
     """
     table = np.zeros((table_rows(max(len(keys), 2048)), 2), np.uint64)
-    put_all(table, keys, np.arange(len(keys)))
+    put_all(table, keys, np.arange(len(keys)) if values is None else values)
     return table

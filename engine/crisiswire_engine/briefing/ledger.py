@@ -1,7 +1,5 @@
 """The figures reported in one language, in bounded space."""
 
-from itertools import pairwise
-
 import msgspec
 import numpy as np
 
@@ -10,7 +8,6 @@ from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.sightings import Sample, Sightings, pack, samples_of, unpack
 from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import DENIED, REVISED, TOTAL, FigureKind
-from crisiswire_engine.kernel import Bytes, Hashes, Ints, kernel
 from crisiswire_engine.posts import NO_TIME, Batch
 from crisiswire_engine.state import State
 from crisiswire_engine.text.tokens import NUMBER, Tokens
@@ -136,19 +133,5 @@ def _key(mention: Mention) -> int:
 
 
 def _contexts(tokens: Tokens, posts: list[int]) -> list[bytes]:
-    words, ends = _first_words(tokens.spans[posts], tokens.hashes, tokens.kinds)
-    packed = words.astype("<u8", copy=False).tobytes()
-    return [packed[start:end] for start, end in pairwise((8 * ends).tolist())]
-
-
-@kernel
-def _first_words(spans: Ints, hashes: Hashes, kinds: Bytes) -> tuple[Hashes, Ints]:
-    words, ends = np.empty(len(spans) * CONTEXT_WORDS, np.uint64), np.zeros(len(spans) + 1, np.int64)
-    count = 0
-    for post in range(len(spans)):
-        token = spans[post, 0]
-        while token < spans[post, 1] and count - ends[post] < CONTEXT_WORDS:
-            words[count] = hashes[token]
-            count, token = count + (kinds[token] <= NUMBER), token + 1
-        ends[post + 1] = count
-    return words[:count], ends
+    words = tokens.take(np.array(posts)).by_post(tokens.hashes.astype("<u8", copy=False), tokens.kinds <= NUMBER)
+    return [some[:CONTEXT_WORDS].tobytes() for some in words]

@@ -23,7 +23,6 @@ from crisiswire_engine.text.tokens import Tokens
 
 REMEMBERED_SENTENCES = 8192
 
-_KINDS = {kind.value: kind for kind in FigureKind}
 _WORDLESS = bits(Plain.SIGN, Plain.COMMA, Plain.STOP, Toll.COLON, Toll.DASH, Toll.LABEL)
 
 
@@ -106,11 +105,11 @@ class MentionReader:
         counts: dict[int, list[tuple[Mention, bool]]] = defaultdict(list)
         for phrase, value, subject in zip(phrases.tolist(), filter(None, values), subjects, strict=True):
             sentence, kind, qualifier, tone, _, _, _, _, place_start, place_end = phrase
-            mention = Mention(_KINDS[kind], value, QUALIFIERS[qualifier], tone, wordings[sentence], subject)
+            mention = Mention(FigureKind(kind), value, QUALIFIERS[qualifier], tone, wordings[sentence], subject)
             counts[sentence].append((mention, place_start < place_end))
         years = earliest_years(sentences, phrases[:, NUMBER_START].copy()).tolist()
         for sentence, stated in counts.items():
-            parsed[sentence] = _Sentence(tuple(_wholes(stated)) if len(stated) > 1 else stated[0][:1], *years[sentence])
+            parsed[sentence] = _Sentence(tuple(_wholes(stated)), *years[sentence])
         return parsed
 
 
@@ -130,7 +129,7 @@ def _wholes(counts: list[tuple[Mention, bool]]) -> Iterator[Mention]:
     largest, or in a correction the smallest."""
     for mention, _ in counts:
         rivals = [(rival, placed) for rival, placed in counts if rival.kind == mention.kind and not rival.tone & DENIED]
-        if mention.tone & DENIED or len(rivals) == 1 or all(rival.value == mention.value for rival, _ in rivals):
+        if mention.tone & DENIED or all(rival.value == mention.value for rival, _ in rivals):
             yield mention
         elif whole := [rival.value for rival, placed in rivals if not placed or rival.tone & TOTAL]:
             choose = min if any(rival.tone & REVISED for rival, _ in rivals) else max

@@ -20,7 +20,7 @@ from crisiswire_engine.briefing.toll_phrases import (
 )
 from crisiswire_engine.briefing.toll_sentences import Sentences
 from crisiswire_engine.briefing.vocabularies import Vocabulary
-from crisiswire_engine.hashing import ABSENT, find, hash_codes, hash_words, put_all, table_rows
+from crisiswire_engine.hashing import ABSENT, find, hash_codes, hash_words, index_table
 from crisiswire_engine.kernel import Bytes, Hashes, Ints, Mask, kernel
 
 SUBJECT_WORDS = 12
@@ -50,7 +50,7 @@ class SubjectReader:
         suffixes = {word: family for word, family in families.items() if len(word) >= SHORTEST_SUFFIX}
         self._families, self._suffixes = _table(families), _table(suffixes | {"'s": POSSESSIVE})
         self._longest_suffix = max(map(len, [*suffixes, "'s"]))
-        self._place_endings = _table(dict.fromkeys(vocabulary.place_endings, 0))
+        self._place_endings = index_table(hash_words(vocabulary.place_endings))
 
     def read(self, sentences: Sentences, found: Ints, cleaned: str) -> list[Subject]:
         """One for each phrase that was found."""
@@ -65,9 +65,7 @@ class SubjectReader:
 
 
 def _table(entries: Mapping[str, int]) -> Hashes:
-    table = np.zeros((table_rows(len(entries)), 2), np.uint64)
-    put_all(table, hash_words(entries), np.fromiter(entries.values(), np.int64))
-    return table
+    return index_table(hash_words(entries), np.fromiter(entries.values(), np.int64))
 
 
 @kernel

@@ -23,7 +23,9 @@ def year_at(sentences: Sentences, at: int) -> int:
     year = 0
     for position in range(sentences.starts[at], sentences.ends[at]):
         digit = np.int64(sentences.codes[position]) - ZERO
-        year = 10 * year + (int(digit) if 0 <= digit <= 9 else 10 * LAST_YEAR)
+        if not 0 <= digit <= 9:
+            return 0
+        year = 10 * year + int(digit)
     return year if FIRST_YEAR <= year <= LAST_YEAR else 0
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -64,8 +64,7 @@ class Incoming:
     def problems(self) -> dict[int, str]:
         """Why each bad post is refused."""
         too_large = (self.sizes.T > (MAX_ID_BYTES, MAX_AUTHOR_BYTES, MAX_TEXT_BYTES)).any(axis=1)
-        blank = compress(range(len(self)), map(str.isspace, self.texts))
-        found = dict.fromkeys([*np.flatnonzero(self.sizes[2] == 0).tolist(), *blank], "the text is empty")
+        found = {row: "the text is empty" for row, text in enumerate(self.texts) if not text or text.isspace()}
         if None in self.times:
             reason = "create_time is not a time between the years 1 and 9999"
             found |= {row: reason for row, time in enumerate(self.times) if time is None}
