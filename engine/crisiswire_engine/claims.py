@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.text.tokens import NUMBER, STOP_WORD, WORD, Tokens
 
 SAME_FACT_OVERLAP = 0.7

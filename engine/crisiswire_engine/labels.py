@@ -1,7 +1,8 @@
-"""What the classifier and people say about posts."""
+"""What the reader and people say about posts."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, IntFlag, auto
+from typing import NamedTuple
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints
 
@@ -42,3 +43,99 @@ class Labels:
 
     def take(self, posts: Ints) -> "Labels":
         return Labels(self.situational[posts], self.category[posts], self.urgency[posts])
+
+
+class Flag(IntFlag):
+    """What a post does."""
+
+    CALL = auto()
+    """It asks for help. The next seven are the kinds of help."""
+    RESCUE = auto()
+    MEDICINE = auto()
+    BLOOD = auto()
+    WATER = auto()
+    SHELTER = auto()
+    MISSING_PERSON = auto()
+    GOODS = auto()
+    OFFER = auto()
+    HELPLINE = auto()
+    OUTCOME = auto()
+    """Particular people are now rescued, found or safe."""
+    DENIAL = auto()
+    FORECAST = auto()
+    NEED = auto()
+    """It says what an area needs in general."""
+    CORRECTION = auto()
+    """It revises a count downward."""
+    NONE_TRAPPED = auto()
+    NONE_MISSING = auto()
+    NONE_EVACUATED = auto()
+
+
+class Tag(IntEnum):
+    """What a span of a post is. The values of the counts are the API's kinds of figure."""
+
+    DEAD = 1
+    INJURED = 2
+    MISSING = 3
+    TRAPPED = 4
+    EVACUATED = 5
+
+    ROAD = 11
+    BRIDGE = 12
+    AIRPORT = 13
+    RAIL = 14
+    POWER = 15
+    WATER = 16
+    PHONES = 17
+    HOSPITAL = 18
+    SCHOOL = 19
+    SHELTER = 20
+    ORDER = 21
+
+    PLACE = 31
+    ADDRESS = 32
+    PEOPLE = 33
+    VULNERABLE = 34
+    SOURCE = 35
+
+
+COUNTS = frozenset(tag for tag in Tag if tag <= Tag.EVACUATED)
+FACILITIES = frozenset(tag for tag in Tag if Tag.ROAD <= tag <= Tag.ORDER)
+
+
+class Standing(IntEnum):
+    """How a post puts a count. The values are those of the API."""
+
+    CONFIRMED = 1
+    REPORTED = 2
+    FEARED = 3
+    FORECAST = 4
+    PAST = 5
+    DENIED = 6
+
+
+class Span(NamedTuple):
+    tag: Tag
+    start: int
+    end: int
+    """Positions in the post's cleaned text."""
+    score: float = 1
+    standing: Standing = Standing.REPORTED
+    """Of a count."""
+    subset: bool = False
+    """A count of only some of the people: a subgroup, an increase, or one building."""
+    up: bool = False
+    """A facility is open or working, or an order is in force."""
+
+
+class Study(NamedTuple):
+    """What a close reading of one post found."""
+
+    flags: Flag
+    worth: float
+    """From 0, noise, to 2, it belongs in a situation report."""
+    call: float
+    """The probability of a call for help."""
+    spans: tuple[Span, ...]
+    """In the order of the text. Places may lie inside an address."""

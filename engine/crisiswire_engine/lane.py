@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crisiswire_engine.pipeline import Budget, Candidate, Line, Pipeline
-from crisiswire_engine.repeats import Repeats
+from crisiswire_engine.sketches.repeats import Repeats
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.state import State, Stateful, gather, scatter
 from crisiswire_engine.witnesses import Witnesses

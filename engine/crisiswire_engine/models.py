@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from crisiswire_engine.classify import Classifier
 from crisiswire_engine.dcbrts.encoder import Encoder, UniversalSentenceEncoder
 from crisiswire_engine.dcbrts.entities import EntityCounter, rule_based_counter
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.summarizer import Tools
-from crisiswire_engine.languages import ENGLISH, LANGUAGES
+from crisiswire_engine.lang import ENGLISH, LANGUAGES
+from crisiswire_engine.reader import Classifier
 
 
 @dataclass(frozen=True)

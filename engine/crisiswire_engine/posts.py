@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.labels import Category, Labels
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.text.tokens import Tokens
 
 NO_TIME = -(2**63)

@@ -7,7 +7,7 @@ import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Hashes, Ints
 from crisiswire_engine.labels import Labels
-from crisiswire_engine.languages import BY_NUMBER, CHINESE, ENGLISH, NUMBER_OF, Language
+from crisiswire_engine.lang import BY_NUMBER, CHINESE, ENGLISH, NUMBER_OF, Language
 from crisiswire_engine.models import Models
 from crisiswire_engine.selection import HAN_CHARACTER
 from crisiswire_engine.text.tokens import Tokens, tokenize

@@ -6,9 +6,9 @@ from itertools import islice
 
 from crisiswire_engine.claims import Claim, claims_of
 from crisiswire_engine.kernel import Hashes, Ints
-from crisiswire_engine.languages import LANGUAGES, Language
+from crisiswire_engine.lang import LANGUAGES, Language
 from crisiswire_engine.posts import StoredPost
-from crisiswire_engine.terms import features_of
+from crisiswire_engine.sketches.terms import features_of
 from crisiswire_engine.text.tokens import NUMBER, tokenize
 
 Fetch = Callable[[Sequence[int]], Iterable[StoredPost]]

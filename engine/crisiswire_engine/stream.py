@@ -9,7 +9,7 @@ from crisiswire_engine.briefing import FigureTracker, NeedTracker
 from crisiswire_engine.dcbrts.pipeline import DcbrtsPipeline
 from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.lane import Item, Lane, Screen
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
 from crisiswire_engine.models import Models
 from crisiswire_engine.pipeline import Budget, Pipeline
 from crisiswire_engine.posts import Batch

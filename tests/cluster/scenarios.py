@@ -25,7 +25,7 @@ from postgres import PASSWORD, Postgres
 from serving import in_process
 
 RESUME_SECONDS = 30
-ENGLISH_MODEL = files("crisiswire_engine.classify") / "models" / "en.npz"
+ENGLISH_MODEL = files("crisiswire_engine.reader") / "models" / "en.npz"
 
 
 @pytest.fixture(scope="module")

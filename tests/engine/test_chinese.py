@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.text.characters import fold
 from crisiswire_engine.text.tokens import tokenize
 

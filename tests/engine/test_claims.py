@@ -5,8 +5,8 @@ import msgspec
 import fiction
 from building import Feed
 from crisiswire_engine.claims import Claim
-from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.witnesses import Witnesses
 
 

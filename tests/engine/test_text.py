@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fiction
-from crisiswire_engine.languages import CHINESE, ENGLISH
-from crisiswire_engine.languages.chinese import segment
-from crisiswire_engine.repeats import Repeats
+from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.lang.chinese import segment
 from crisiswire_engine.selection import count_words
-from crisiswire_engine.terms import HALF_LIFE, TermCounts
+from crisiswire_engine.sketches.repeats import Repeats
+from crisiswire_engine.sketches.terms import HALF_LIFE, TermCounts
 from crisiswire_engine.text.characters import fold
 from crisiswire_engine.text.search import containing_all, may_contain, query_terms
 from crisiswire_engine.text.tokens import MENTION, tokenize

@@ -12,7 +12,7 @@ from crisiswire_engine.briefing.cues import Lexicon, Plain, bits
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import LANGUAGES
+from crisiswire_engine.lang import LANGUAGES
 from crisiswire_engine.posts import Batch
 
 REACH = 8

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, indices, kernel
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.prefetch import recache
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 from crisiswire_engine.text.tokens import MENTION, NUMBER, PUNCTUATION, STOP_WORD, Tokens, tokenize

@@ -14,7 +14,7 @@ from crisiswire_engine.briefing.mentions import Mention, mention_reader
 from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.toll_cues import DENIED, OFFICIAL, PASSING_KINDS, TOTAL, FigureKind
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.languages import LANGUAGES
+from crisiswire_engine.lang import LANGUAGES
 from crisiswire_engine.sources import Archive, Source
 from crisiswire_engine.text.tokens import tokenize
 

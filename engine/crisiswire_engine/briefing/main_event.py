@@ -9,9 +9,9 @@ import numpy as np
 from crisiswire_engine.briefing.cues import phrases
 from crisiswire_engine.briefing.subjects import Subject
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES
-from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.kernel import Bytes, Hashes, Ints, kernel
 from crisiswire_engine.posts import NO_TIME, Batch
+from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.text.tokens import WORD
 
 SLOTS = 4096

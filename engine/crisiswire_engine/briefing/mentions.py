@@ -17,7 +17,7 @@ from crisiswire_engine.briefing.toll_sentences import Sentences, break_at_links,
 from crisiswire_engine.briefing.vocabularies import VOCABULARIES, Vocabulary
 from crisiswire_engine.briefing.years import earliest_years, is_history
 from crisiswire_engine.kernel import Bytes, Hashes, Ints, kernel
-from crisiswire_engine.languages import LANGUAGES
+from crisiswire_engine.lang import LANGUAGES
 from crisiswire_engine.text.characters import fold
 from crisiswire_engine.text.tokens import Tokens
 

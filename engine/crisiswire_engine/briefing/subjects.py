@@ -20,8 +20,8 @@ from crisiswire_engine.briefing.toll_phrases import (
 )
 from crisiswire_engine.briefing.toll_sentences import Sentences
 from crisiswire_engine.briefing.vocabularies import Vocabulary
-from crisiswire_engine.hashing import ABSENT, find, hash_codes, hash_words, index_table
 from crisiswire_engine.kernel import Bytes, Hashes, Ints, Mask, kernel
+from crisiswire_engine.sketches.hashing import ABSENT, find, hash_codes, hash_words, index_table
 
 SUBJECT_WORDS = 12
 SHORTEST_STEM = SHORTEST_SUFFIX = 4

@@ -7,8 +7,8 @@ import numpy as np
 from crisiswire_engine.dcbrts.ranking import Reals
 from crisiswire_engine.kernel import Floats
 from crisiswire_engine.selection import Cover
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.sources import Source
-from crisiswire_engine.terms import TermCounts
 
 COVERED_DECAY = 0.3
 """What is left of a word's or a pair's weight each time a line has it."""

@@ -14,8 +14,8 @@ from crisiswire_engine.kernel import Mask
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category
 from crisiswire_engine.pipeline import Budget, Candidate, Line
 from crisiswire_engine.posts import Batch
+from crisiswire_engine.sketches.terms import TermCounts, is_notable_copy
 from crisiswire_engine.state import State
-from crisiswire_engine.terms import TermCounts, is_notable_copy
 
 HOT_EVENT_SHARE = 0.1
 """A stream with a smaller share of situational posts is not about a disaster, so the score only ranks its posts."""

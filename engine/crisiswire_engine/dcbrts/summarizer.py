@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from crisiswire_engine.classify import Classifier, factual_part
 from crisiswire_engine.dcbrts.coverage import Coverage
 from crisiswire_engine.dcbrts.encoder import Encoder
 from crisiswire_engine.dcbrts.entities import EntityCounter
@@ -17,13 +16,14 @@ from crisiswire_engine.dcbrts.ranking import Reals, anti_redundancy, by_textbook
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.views import distances, views_of
 from crisiswire_engine.dcbrts.wording import whole_sentences
-from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Budget, Candidate, Line
+from crisiswire_engine.reader import Classifier, factual_part
 from crisiswire_engine.selection import Draft
+from crisiswire_engine.sketches.hashing import hash_words
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.sources import Source
-from crisiswire_engine.terms import TermCounts
 from crisiswire_engine.text.tokens import NUMBER, tokenize
 
 TOPIC_WORDS = 5

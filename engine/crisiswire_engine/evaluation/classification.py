@@ -7,11 +7,11 @@ from statistics import fmean
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import SITUATIONAL
 from crisiswire_engine.kernel import Floats
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.models import Models
+from crisiswire_engine.reader.weights import SITUATIONAL
 from crisiswire_engine.reading import read
 from crisiswire_engine.training.examples import Example, targets_of
 from crisiswire_engine.training.report import categories_of, score

@@ -10,9 +10,9 @@ from crisiswire_engine.dcbrts.pipeline import DcbrtsPipeline
 from crisiswire_engine.dcbrts.views import DIMENSIONS, SEMANTIC, TERMS, views_of
 from crisiswire_engine.evaluation.recording import Recording
 from crisiswire_engine.kernel import Floats, Ints
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.settings import Settings
-from crisiswire_engine.terms import TermCounts
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.text.tokens import NUMBER, tokenize
 
 

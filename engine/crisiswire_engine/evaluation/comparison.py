@@ -15,7 +15,7 @@ from crisiswire_engine.evaluation.rouge import (
 )
 from crisiswire_engine.evaluation.systems import Systems
 from crisiswire_engine.evaluation.yardsticks import cowts, random_posts
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.selection import count_words
 from crisiswire_engine.settings import Settings

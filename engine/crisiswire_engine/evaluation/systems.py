@@ -7,7 +7,7 @@ from itertools import combinations
 from msgspec.structs import replace
 
 from crisiswire_engine.dcbrts import settings as dcbrts
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.settings import PRESETS, Settings, resolve
 from crisiswire_engine.tasa import settings as tasa
 

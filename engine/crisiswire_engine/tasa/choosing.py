@@ -10,6 +10,7 @@ from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Budget, Candidate, Line
 from crisiswire_engine.selection import Cover
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.draft import Chooser
 from crisiswire_engine.tasa.lines import LineWriter
@@ -18,7 +19,6 @@ from crisiswire_engine.tasa.scoring import LINE_OVERHEAD, lda_key_sentences
 from crisiswire_engine.tasa.sentences import DEATHS, HASHTAG
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.survey import Survey
-from crisiswire_engine.terms import TermCounts
 
 FEATURE_DECAY = 0.4
 CATEGORY_DECAY = 0.92

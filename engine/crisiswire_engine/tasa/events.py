@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.tasa.gazetteer import REGIONS
 from crisiswire_engine.tasa.sample import slots_of
 

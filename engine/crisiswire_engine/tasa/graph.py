@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from crisiswire_engine.kernel import Bytes, Floats, Ints, indices, kernel
 from crisiswire_engine.ordering import grouped, highest_first
 from crisiswire_engine.prefetch import prefetch_row
+from crisiswire_engine.sketches.terms import SLOTS
 from crisiswire_engine.tasa.sample import AUTHOR, ROW_WORDS, WEIGHT, WORDS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
-from crisiswire_engine.terms import SLOTS
 
 ROWS_AHEAD = 8
 

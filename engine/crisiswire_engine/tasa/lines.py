@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from crisiswire_engine.kernel import Ints
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Line
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.polishing import Context, Polished, polish
 from crisiswire_engine.tasa.published import polish_as_published
@@ -18,7 +19,6 @@ from crisiswire_engine.tasa.scoring import TopicScorer
 from crisiswire_engine.tasa.sentences import outline
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.survey import Survey
-from crisiswire_engine.terms import TermCounts
 
 # With no space after a link there is no telling where it ends and the text resumes.
 RUNS_ON_FROM_LINK = re.compile(r"https?:[!-~]{0,200}+[^\s\u200b]{8}")

@@ -7,6 +7,7 @@ import numpy as np
 from crisiswire_engine.kernel import Floats, Mask
 from crisiswire_engine.pipeline import Budget, Candidate, Line
 from crisiswire_engine.posts import Batch
+from crisiswire_engine.sketches.terms import HALF_LIFE, TermCounts, is_notable_copy
 from crisiswire_engine.state import State, Stateful, gather, scatter
 from crisiswire_engine.tasa.choosing import choose_lines
 from crisiswire_engine.tasa.graph import WordGraph, build_graph
@@ -15,7 +16,6 @@ from crisiswire_engine.tasa.scoring import score_sample
 from crisiswire_engine.tasa.settings import DEFAULT, TasaSettings
 from crisiswire_engine.tasa.survey import Survey, shortlist
 from crisiswire_engine.tasa.topics import TopicNames, Topics, find_topics
-from crisiswire_engine.terms import HALF_LIFE, TermCounts, is_notable_copy
 
 CHECKPOINTS = (8, 32, 128, 512, SURVIVORS, CAPACITY)
 """Sizes of the sample."""

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.memo import per_source
+from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.borrowing import NUMBER, borrow
 from crisiswire_engine.tasa.gazetteer import GAZETTEER

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.hashing import combine
 from crisiswire_engine.kernel import Bytes, Codes, Floats, Hashes, Ints, Mask, kernel
 from crisiswire_engine.labels import Category
 from crisiswire_engine.posts import Batch
+from crisiswire_engine.sketches.hashing import combine
+from crisiswire_engine.sketches.terms import MOST_TOKENS, SLOTS, term_slot
 from crisiswire_engine.state import State
-from crisiswire_engine.terms import MOST_TOKENS, SLOTS, term_slot
 from crisiswire_engine.text.tokens import AT, NUMBER, PUNCTUATION, WORD
 
 CAPACITY = 10_240

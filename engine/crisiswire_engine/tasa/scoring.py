@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints, kernel
+from crisiswire_engine.sketches.terms import HALF_LIFE, TermCounts
 from crisiswire_engine.tasa.graph import Nodes, WordGraph
 from crisiswire_engine.tasa.sample import LENGTH, SEQ, USEFULNESS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
 from crisiswire_engine.tasa.topics import Topics
-from crisiswire_engine.terms import HALF_LIFE, TermCounts
 
 LINE_OVERHEAD = 40
 """What a line costs a reader besides its characters."""

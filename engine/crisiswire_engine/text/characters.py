@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import opencc
 
-from crisiswire_engine.hashing import code_points
 from crisiswire_engine.kernel import Bytes, Codes, kernel
+from crisiswire_engine.sketches.hashing import code_points
 
 SPACE, SYMBOL, DIGIT, LATIN, HAN, KANA, OTHER_LETTER = range(7)
 PLANE = 0x10000

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crisiswire_engine.hashing import code_points
 from crisiswire_engine.kernel import Codes, Ints, indices, kernel
+from crisiswire_engine.sketches.hashing import code_points
 from crisiswire_engine.text.characters import PLANE
 
 Replacement = str | Callable[[re.Match[str]], str]

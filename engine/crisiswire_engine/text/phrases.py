@@ -9,9 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from crisiswire_engine.hashing import code_points, hash_codes, home_of
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.prefetch import prefetch_row
+from crisiswire_engine.sketches.hashing import code_points, hash_codes, home_of
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 
 REMEMBERED, WAYS = 1 << 18, 4

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.hashing import ABSENT, SEED, combine, find, hash_codes, hash_words, index_table
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
-from crisiswire_engine.languages.language import Language
+from crisiswire_engine.lang.language import Language
 from crisiswire_engine.prefetch import recache
+from crisiswire_engine.sketches.hashing import ABSENT, SEED, combine, find, hash_codes, hash_words, index_table
 from crisiswire_engine.text.characters import (
     DIGIT,
     HAN,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import CHINESE, ENGLISH, Language
+from crisiswire_engine.lang import CHINESE, ENGLISH, Language
 from crisiswire_engine.training.examples import Example
 from crisiswire_engine.training.layouts import example_from
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import CATEGORIES, SITUATIONAL, Weights
 from crisiswire_engine.kernel import Floats
+from crisiswire_engine.reader.weights import CATEGORIES, SITUATIONAL, Weights
 
 BINS = 10
 RARE_CATEGORY_BOOST = 0.3

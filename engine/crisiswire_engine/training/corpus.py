@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crisiswire_engine.classify.fragments import sentences
-from crisiswire_engine.classify.weights import SITUATIONAL
 from crisiswire_engine.kernel import Floats, Ints, Mask
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
+from crisiswire_engine.reader.fragments import sentences
+from crisiswire_engine.reader.weights import SITUATIONAL
 from crisiswire_engine.text.tokens import Tokens, tokenize
 from crisiswire_engine.training.examples import Example, targets_of
 

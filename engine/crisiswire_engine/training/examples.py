@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY
 from crisiswire_engine.kernel import Floats
 from crisiswire_engine.labels import Category
+from crisiswire_engine.reader.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crisiswire_engine.classify import Classifier
-from crisiswire_engine.classify.weights import SITUATIONAL, URGENCY
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.labels import Category
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.weights import SITUATIONAL, URGENCY
 from crisiswire_engine.training.corpus import Corpus
 from crisiswire_engine.training.examples import blend, probabilities
 from crisiswire_engine.training.settings import Settings

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import MEANING_SIZE, Weights
-from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.kernel import Floats, Hashes
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
+from crisiswire_engine.reader.weights import MEANING_SIZE, Weights
+from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.text.characters import HAN
 from crisiswire_engine.text.tokens import MENTION, NUMBER, Tokens, tokenize
 

@@ -12,11 +12,11 @@ import tensorflow as tf
 from keras import layers, ops
 from tqdm import tqdm
 
-from crisiswire_engine.classify.rows import FIRST_WORD, PADDING, UNKNOWN_WORD, read_rows
-from crisiswire_engine.classify.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Weights, quantize
-from crisiswire_engine.hashing import index_table
 from crisiswire_engine.kernel import Floats, Ints
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
+from crisiswire_engine.reader.rows import FIRST_WORD, PADDING, UNKNOWN_WORD, read_rows
+from crisiswire_engine.reader.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Weights, quantize
+from crisiswire_engine.sketches.hashing import index_table
 from crisiswire_engine.text.tokens import Tokens
 from crisiswire_engine.training.batches import batches_by_length
 from crisiswire_engine.training.lexicon import Lexicon

@@ -6,9 +6,9 @@ from statistics import mean
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import CATEGORIES, SITUATIONAL, URGENCY
 from crisiswire_engine.kernel import Floats, Ints, Mask
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
+from crisiswire_engine.reader.weights import CATEGORIES, SITUATIONAL, URGENCY
 from crisiswire_engine.text.tokens import PUNCTUATION, Tokens
 
 URGENT = 0.5

@@ -9,8 +9,8 @@ import torch
 import transformers
 from tqdm import tqdm
 
-from crisiswire_engine.classify.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY
 from crisiswire_engine.kernel import Floats
+from crisiswire_engine.reader.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY
 from crisiswire_engine.training.batches import batches_by_length
 from crisiswire_engine.training.examples import probabilities
 

@@ -11,10 +11,10 @@ from typing import Protocol
 import numpy as np
 from tqdm import tqdm
 
-from crisiswire_engine.classify import Classifier
-from crisiswire_engine.classify.weights import OUTPUTS, SITUATIONAL, URGENCY, Weights
 from crisiswire_engine.kernel import Floats, Ints, Mask
 from crisiswire_engine.labels import Category
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.weights import OUTPUTS, SITUATIONAL, URGENCY, Weights
 from crisiswire_engine.text.tokens import tokenize
 from crisiswire_engine.training.bundled import Recipe, fictional_examples
 from crisiswire_engine.training.calibration import balanced, calibrated, calibration_error

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import CATEGORIES, SITUATIONAL
 from crisiswire_engine.kernel import Floats
 from crisiswire_engine.labels import Category
+from crisiswire_engine.reader.weights import CATEGORIES, SITUATIONAL
 
 BY_CATEGORY = {
     Category.AFFECTED_PEOPLE: 0.35,

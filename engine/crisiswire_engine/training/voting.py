@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crisiswire_engine.classify.weights import SITUATIONAL
 from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.reader.weights import SITUATIONAL
 from crisiswire_engine.training.corpus import Corpus
 
 # The kinds of feature are those that the paper names. The lists are ours.

@@ -10,7 +10,7 @@ import click
 from crisiswire_engine.evaluation.classification import mean_of, score_events
 from crisiswire_engine.evaluation.rouge import Passage
 from crisiswire_engine.evaluation.rouge import rouge as score_rouge
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.models import Models
 from crisiswire_engine.tasa.extraction_scores import Example, score_extraction
 from crisiswire_server.cli import evaluate_options as options

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from crisiswire.v1.post_pb2 import Post
 from crisiswire_engine.evaluation.comparison import Event
 from crisiswire_engine.evaluation.recording import Recording
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.models import Models
 from crisiswire_engine.posts import StoredPost
 from crisiswire_engine.reading import read

@@ -11,7 +11,7 @@ import click
 from crisiswire.limits import MAX_ITEMS, MAX_WORDS
 from crisiswire_engine.evaluation.rouge import Score
 from crisiswire_engine.evaluation.systems import PAPER_SWEEPS
-from crisiswire_engine.languages import LANGUAGES
+from crisiswire_engine.lang import LANGUAGES
 from crisiswire_engine.models import Models
 from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.settings import PRESETS

@@ -16,7 +16,7 @@ from crisiswire_engine.evaluation.clustering import report_clusters
 from crisiswire_engine.evaluation.comparison import Case, compare
 from crisiswire_engine.evaluation.plots import FORMATS, plot_sweep
 from crisiswire_engine.evaluation.systems import Sweep, Systems
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.settings import PRESETS, resolve
 from crisiswire_server.cli import evaluate_options as options

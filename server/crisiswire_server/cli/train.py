@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from crisiswire_engine.languages import LANGUAGES
+from crisiswire_engine.lang import LANGUAGES
 from crisiswire_engine.training.bundled import Recipe, shipped_recipe
 from crisiswire_engine.training.examples import Example
 from crisiswire_engine.training.layouts import example_from
@@ -110,7 +110,7 @@ def _run(recipe: Recipe, settings: Settings, output: Path) -> tuple[str, Report]
         teacher = Transformer.from_pretrained(recipe.teacher, quiet=quiet)
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-    from crisiswire_engine.classify import Classifier
+    from crisiswire_engine.reader import Classifier
     from crisiswire_engine.training.trainer import Trainer
 
     weights, report = Trainer(recipe, settings, teacher, quiet=quiet).train()

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from crisiswire_engine.hashing import find_all, put_all, table_rows
 from crisiswire_engine.kernel import Hashes, Ints
+from crisiswire_engine.sketches.hashing import find_all, put_all, table_rows
 from crisiswire_server.errors import storage_full
 
 ROWS_IN_MEMORY = 1 << 19

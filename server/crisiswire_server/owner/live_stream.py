@@ -10,7 +10,7 @@ import structlog
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
 from crisiswire_engine import snapshot
-from crisiswire_engine.languages import BY_NUMBER
+from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.models import Models
 from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.posts import StoredPost

@@ -6,7 +6,7 @@ from crisiswire.v1 import post_pb2, summary_pb2
 from crisiswire_engine.briefing import Figure, FigureStep, Marks, Need
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.lane import Item
-from crisiswire_engine.languages import NUMBER_OF
+from crisiswire_engine.lang import NUMBER_OF
 from crisiswire_engine.posts import StoredPost
 from crisiswire_engine.sources import Source
 from crisiswire_server.clock import to_timestamp

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Ints, Mask
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import BY_NUMBER
+from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.posts import StoredPost
 
 ROW = np.dtype(

@@ -5,7 +5,7 @@ import pytest
 from building import Feed
 from crisiswire_engine.briefing import FigureKind, FigureTracker, Mark, Marks
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
 
 WORDINGS = {
     ENGLISH: [

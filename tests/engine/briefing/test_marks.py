@@ -5,7 +5,7 @@ import pytest
 from building import Feed
 from crisiswire_engine.briefing import Mark, Marks
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
 
 RUMOUR = "The Riverton dam has burst and 500 people are dead in the lower town"
 CALL = "No water at 12 Elm Street, six adults need help, call 555-010-4477"

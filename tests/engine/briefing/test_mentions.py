@@ -8,7 +8,7 @@ import pytest
 from building import Feed
 from crisiswire_engine.briefing.mentions import MentionReader, mention_reader
 from crisiswire_engine.briefing.toll_cues import DENIED
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
 from crisiswire_engine.text.tokens import tokenize
 
 NOW = datetime(2031, 6, 1, tzinfo=UTC).timestamp()

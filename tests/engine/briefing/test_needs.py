@@ -5,9 +5,9 @@ import pytest
 from building import Feed
 from crisiswire_engine.briefing import Mark, Marks, NeedTracker
 from crisiswire_engine.briefing.call_book import HELD_CALLS, SPARE_ROOM
-from crisiswire_engine.classify import Classifier
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.reader import Classifier
 
 CALL = "Family of five trapped on the roof at 12 Elm Street, need a boat. Call 555-010-4477"
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from building import Feed
 from crisiswire_engine.briefing import FigureTracker, Mark, Marks, NeedTracker, mask_phones
 from crisiswire_engine.labels import Verdict
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
 
 PIECES = {
     ENGLISH: """12 dead|30 killed|toll rises to 46|revised to 9 dead|at least|5 missing|twenty-|in Riverton|flood|fake

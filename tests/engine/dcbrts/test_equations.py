@@ -17,7 +17,7 @@ from crisiswire_engine.dcbrts.evolution import choose_posts, crowding, objective
 from crisiswire_engine.dcbrts.ranking import anti_redundancy, by_textbook, by_turns, feature_scores
 from crisiswire_engine.dcbrts.settings import BASELINES, PAPER, DcbrtsSettings
 from crisiswire_engine.dcbrts.views import DIMENSIONS, SEMANTIC, TERMS, Points, distances, views_of
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.text.tokens import tokenize
 
 

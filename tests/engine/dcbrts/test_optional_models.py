@@ -8,7 +8,7 @@ import fiction
 from crisiswire import Client, FailedPreconditionError, InvalidArgumentError
 from crisiswire_engine.dcbrts.encoder import UniversalSentenceEncoder
 from crisiswire_engine.dcbrts.entities import EntityCounter, rule_based_counter
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.text.tokens import tokenize
 from serving import ServerProcess
 

@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 
 from building import Feed
-from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
+from crisiswire_engine.sketches.hashing import hash_words
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.tasa.graph import build_graph
 from crisiswire_engine.tasa.sample import CAPACITY, SURVIVORS, WEIGHT, Sample, slots_of
 from crisiswire_engine.tasa.scoring import TopicScorer, lda_key_sentences
 from crisiswire_engine.tasa.settings import PAPER, TasaSettings
 from crisiswire_engine.tasa.topics import find_topics
-from crisiswire_engine.terms import TermCounts
 
 POSTS = ["地震，地震，房屋", "地震，救援", "地震，房屋", "台风，暴雨"]
 QUAKE, HOUSE, RESCUE, TYPHOON, RAIN = slots_of(hash_words(["地震", "房屋", "救援", "台风", "暴雨"])).tolist()

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from building import Feed
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.pipeline import Budget, Candidate
 from crisiswire_engine.selection import count_words
 from crisiswire_engine.tasa.pipeline import TasaPipeline

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from building import Feed
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.tasa.polishing import Context, polish
 from crisiswire_engine.tasa.scoring import TopicScorer
 from crisiswire_engine.tasa.sentences import outline
 from crisiswire_engine.tasa.settings import DEFAULT
-from crisiswire_engine.terms import TermCounts
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 COUNTS = TermCounts()

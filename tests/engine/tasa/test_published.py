@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from crisiswire_engine.hashing import hash_words
-from crisiswire_engine.languages import CHINESE
+from crisiswire_engine.lang import CHINESE
+from crisiswire_engine.sketches.hashing import hash_words
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.tasa.published import filter_clauses, join_clauses, reorder, split_clauses, supplement
 from crisiswire_engine.tasa.sample import slots_of
 from crisiswire_engine.tasa.scoring import TopicScorer
 from crisiswire_engine.tasa.tagging import tag
-from crisiswire_engine.terms import TermCounts
 from crisiswire_engine.text.characters import fold
 
 KEY_SENTENCE = (

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from crisiswire_engine.classify.weights import OUTPUTS, SITUATIONAL, URGENCY
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
+from crisiswire_engine.reader.weights import OUTPUTS, SITUATIONAL, URGENCY
 from crisiswire_engine.training.batches import batches_by_length
 from crisiswire_engine.training.corpus import NEVER_LEFT_OUT, Corpus, assign_folds, split_lone_event
 from crisiswire_engine.training.examples import Example

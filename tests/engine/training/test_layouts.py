@@ -3,7 +3,7 @@
 import pytest
 
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
 from crisiswire_engine.training.bundled import MODEL_LABELLED, fictional_examples, shipped_recipe
 from crisiswire_engine.training.examples import Example
 from crisiswire_engine.training.layouts import example_from

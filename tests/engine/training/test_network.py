@@ -6,12 +6,12 @@ import re
 import numpy as np
 import pytest
 
-from crisiswire_engine.classify import Classifier
-from crisiswire_engine.classify.rows import read_rows
-from crisiswire_engine.classify.weights import OUTPUTS, SITUATIONAL
-from crisiswire_engine.hashing import index_table
 from crisiswire_engine.labels import Labels
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.rows import read_rows
+from crisiswire_engine.reader.weights import OUTPUTS, SITUATIONAL
+from crisiswire_engine.sketches.hashing import index_table
 from crisiswire_engine.text.tokens import tokenize
 from crisiswire_engine.training.bundled import fictional_examples
 from crisiswire_engine.training.calibration import calibrated, calibration_error

@@ -5,11 +5,11 @@ import itertools
 import numpy as np
 import pytest
 
-from crisiswire_engine.classify import Classifier
-from crisiswire_engine.classify.weights import SITUATIONAL, URGENCY
-from crisiswire_engine.hashing import hash_words
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.weights import SITUATIONAL, URGENCY
+from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.text.tokens import tokenize
 from crisiswire_engine.training.bundled import Recipe
 from crisiswire_engine.training.examples import Example, targets_of

@@ -7,9 +7,9 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from crisiswire_engine.classify import Classifier
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
+from crisiswire_engine.reader import Classifier
 from crisiswire_engine.text.tokens import tokenize
 from crisiswire_server.cli.train import read_examples, train
 

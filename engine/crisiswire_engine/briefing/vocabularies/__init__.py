@@ -6,7 +6,7 @@ from crisiswire_engine.briefing.cues import phrases
 from crisiswire_engine.briefing.vocabularies.chinese import CHINESE
 from crisiswire_engine.briefing.vocabularies.english import ENGLISH
 from crisiswire_engine.briefing.vocabularies.vocabulary import Vocabulary
-from crisiswire_engine.hashing import hash_words
+from crisiswire_engine.sketches.hashing import hash_words
 
 VOCABULARIES = {"en": ENGLISH, "zh": CHINESE}
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.hashing import combine
 from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
 from crisiswire_engine.prefetch import recache
+from crisiswire_engine.sketches.hashing import combine
 from crisiswire_engine.state import ArrayState
 from crisiswire_engine.text.tokens import NUMBER, STOP_WORD, Tokens
 

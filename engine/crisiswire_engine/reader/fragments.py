@@ -6,9 +6,9 @@ clearly sentiment, since a sentence that tells nothing alone can still change wh
 
 import re
 
-from crisiswire_engine.classify.classifier import Classifier
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
+from crisiswire_engine.reader.classifier import Classifier
 from crisiswire_engine.text.tokens import STOP_WORD, Tokens, tokenize
 
 CLEARLY_NOT_SITUATIONAL = 0.2

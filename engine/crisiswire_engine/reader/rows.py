@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crisiswire_engine.hashing import ABSENT, find, hash_codes, home_of
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.prefetch import prefetch_row, recache
+from crisiswire_engine.sketches.hashing import ABSENT, find, hash_codes, home_of
 from crisiswire_engine.text.characters import HAN_BLOCKS
 from crisiswire_engine.text.tokens import FULL_STOP, MENTION, NUMBER, PUNCTUATION, Tokens
 

@@ -11,10 +11,10 @@ from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 from xxhash import xxh3_64
 
-from crisiswire_engine.classify.rows import FIRST_WORD
 from crisiswire_engine.kernel import Floats, Hashes
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import LANGUAGES, Language
+from crisiswire_engine.lang import LANGUAGES, Language
+from crisiswire_engine.reader.rows import FIRST_WORD
 
 FORMAT = 1
 MEANING_SIZE = 64

@@ -2,7 +2,7 @@
 
 import re
 
-from crisiswire_engine.languages.language import COMMON_NOISE, Language, rule
+from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import LATIN
 from crisiswire_engine.text.cleaning import noise
 

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from crisiswire_engine.classify import Classifier
-from crisiswire_engine.classify.weights import FORMAT, quantize
-from crisiswire_engine.languages import ENGLISH
+from crisiswire_engine.lang import ENGLISH
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.weights import FORMAT, quantize
 
 
 @pytest.fixture

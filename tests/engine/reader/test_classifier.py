@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crisiswire_engine.classify import Classifier
-from crisiswire_engine.classify.classifier import SHIPPED
-from crisiswire_engine.classify.rows import FIRST_NUMBER, FIRST_WORD, MAX_TOKENS, UNKNOWN_WORD, read_rows
-from crisiswire_engine.hashing import hash_words, index_table
 from crisiswire_engine.labels import Category
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.classifier import SHIPPED
+from crisiswire_engine.reader.rows import FIRST_NUMBER, FIRST_WORD, MAX_TOKENS, UNKNOWN_WORD, read_rows
+from crisiswire_engine.sketches.hashing import hash_words, index_table
 from crisiswire_engine.text.tokens import tokenize
 
 WORDS = "flood 12 dead pray for us bridge closed @ann #help ! 地震 被困 三人 加油 qzxv 🙏".split()
@@ -145,8 +145,8 @@ def test_the_shipped_models_are_small_and_named_by_their_content():
 
 def test_serving_imports_no_framework():
     code = (
-        "import sys; from crisiswire_engine.classify import Classifier;"
-        "from crisiswire_engine.languages import ENGLISH;"
+        "import sys; from crisiswire_engine.reader import Classifier;"
+        "from crisiswire_engine.lang import ENGLISH;"
         "Classifier.shipped(ENGLISH); print({'tensorflow', 'keras', 'torch', 'sklearn'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.classify.rows import MAX_TOKENS, PADDING, read_rows
-from crisiswire_engine.classify.weights import MEANING_SIZE, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Steps, Weights
-from crisiswire_engine.hashing import ABSENT, find, index_table
 from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
-from crisiswire_engine.languages import Language
+from crisiswire_engine.lang import Language
 from crisiswire_engine.prefetch import aligned_zeros, prefetch_row
+from crisiswire_engine.reader.rows import MAX_TOKENS, PADDING, read_rows
+from crisiswire_engine.reader.weights import MEANING_SIZE, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Steps, Weights
+from crisiswire_engine.sketches.hashing import ABSENT, find, index_table
 from crisiswire_engine.text.tokens import Tokens
 
 SHIPPED = Path(__file__).parent / "models"

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crisiswire_engine.classify import Classifier, factual_part
-from crisiswire_engine.classify.fragments import sentences
-from crisiswire_engine.languages import CHINESE, ENGLISH
+from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.reader import Classifier, factual_part
+from crisiswire_engine.reader.fragments import sentences
 
 FACT = "40 people have died in the earthquake."
 CHINESE_FACT = "地震已造成15人遇难，40人受伤。"

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from types import ModuleType
 
-from crisiswire_engine.languages.language import COMMON_NOISE, Language, rule
+from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import HAN
 from crisiswire_engine.text.cleaning import noise
 
