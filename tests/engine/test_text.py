@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import fiction
 from crisiswire_engine.lang import CHINESE, ENGLISH
-from crisiswire_engine.lang.chinese import segment
+from crisiswire_engine.lang.zh import segment
 from crisiswire_engine.selection import count_words
 from crisiswire_engine.sketches.repeats import Repeats
 from crisiswire_engine.sketches.terms import HALF_LIFE, TermCounts

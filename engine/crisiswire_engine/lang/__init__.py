@@ -1,8 +1,8 @@
 """The languages that the engine reads, as data."""
 
-from crisiswire_engine.lang.chinese import CHINESE
-from crisiswire_engine.lang.english import ENGLISH
+from crisiswire_engine.lang.en import ENGLISH
 from crisiswire_engine.lang.language import Language
+from crisiswire_engine.lang.zh import CHINESE
 
 LANGUAGES = {language.code: language for language in (ENGLISH, CHINESE)}
 BY_NUMBER = {1: ENGLISH, 2: CHINESE}

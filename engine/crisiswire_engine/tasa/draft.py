@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints, Mask
-from crisiswire_engine.lang.chinese import DENIAL
+from crisiswire_engine.lang.zh import DENIAL
 from crisiswire_engine.pipeline import Budget, Line
 from crisiswire_engine.selection import Draft
 from crisiswire_engine.tasa.lines import LineWriter

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crisiswire_engine.lang.chinese import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
+from crisiswire_engine.lang.zh import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.gazetteer import GAZETTEER

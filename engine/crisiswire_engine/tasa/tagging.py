@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from crisiswire_engine.lang.chinese import segmenter
+from crisiswire_engine.lang.zh import segmenter
 from crisiswire_engine.tasa.settings import Tagger
 
 MOST_GUESSED_CHARACTERS = 200
