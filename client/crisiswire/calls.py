@@ -68,24 +68,24 @@ def _method_of(request: Message) -> tuple[str, type[Message]]:
 
 class OneAnswer(Protocol[P, T_co]):
     @overload
-    def __get__(self, client: "Client", owner: Any) -> Callable[P, T_co]: ...
+    def __get__(self, client: Client, owner: Any) -> Callable[P, T_co]: ...
     @overload
-    def __get__(self, client: "AsyncClient", owner: Any) -> Callable[P, Coroutine[Any, Any, T_co]]: ...
+    def __get__(self, client: AsyncClient, owner: Any) -> Callable[P, Coroutine[Any, Any, T_co]]: ...
 
 
 class ManyAnswers(Protocol[P, T_co]):
     @overload
-    def __get__(self, client: "Client", owner: Any) -> Callable[P, Generator[T_co]]: ...
+    def __get__(self, client: Client, owner: Any) -> Callable[P, Generator[T_co]]: ...
     @overload
-    def __get__(self, client: "AsyncClient", owner: Any) -> Callable[P, AsyncGenerator[T_co]]: ...
+    def __get__(self, client: AsyncClient, owner: Any) -> Callable[P, AsyncGenerator[T_co]]: ...
 
 
-def one_answer(body: Callable[Concatenate[Caller, P], T]) -> OneAnswer[P, T]:
+def one_answer[**P, T](body: Callable[Concatenate[Caller, P], T]) -> OneAnswer[P, T]:
     """Makes a method that returns in Client, and is awaited in AsyncClient."""
     return cast(OneAnswer[P, T], _method(body, lambda client: client._one))
 
 
-def many_answers(body: Callable[Concatenate[Caller, P], Generator[list[T]]]) -> ManyAnswers[P, T]:
+def many_answers[**P, T](body: Callable[Concatenate[Caller, P], Generator[list[T]]]) -> ManyAnswers[P, T]:
     """Makes a method that gives an iterator in Client, and an asynchronous one in AsyncClient."""
     return cast(ManyAnswers[P, T], _method(body, lambda client: client._many))
 

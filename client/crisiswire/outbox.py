@@ -44,7 +44,7 @@ class Batch:
                 raise TypeError(f"a post is a string or a crisiswire.Post, not {type(post).__name__}") from None
         try:
             self._pack(text, post_id, author, time)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             self._pack_or_refuse(Post(text or "", _name(post_id), None, _name(author)), time)
         self.posts.append(post)
         return len(self.posts) >= BATCH_POSTS or self._characters >= BATCH_CHARACTERS

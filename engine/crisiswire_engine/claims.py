@@ -32,17 +32,17 @@ class Claim:
     def terms(self) -> list[int]:
         return [word for word in self.wording() if word in self.words or word in self.numbers]
 
-    def overlaps(self, other: "Claim") -> bool:
+    def overlaps(self, other: Claim) -> bool:
         """One of the two says little that the other does not, so a summary needs only one."""
         shared = len(self.words & other.words) + len(self.numbers & other.numbers)
         smaller = min(len(claim.words) + len(claim.numbers) for claim in (self, other))
         return shared >= SAME_FACT_OVERLAP * smaller and self.negated == other.negated
 
-    def supports(self, other: "Claim") -> bool:
+    def supports(self, other: Claim) -> bool:
         """This post states most of `other`, with the same numbers, and so is evidence for it."""
         return bool(other.supporters([self]))
 
-    def supporters(self, claims: Iterable["Claim"]) -> list[int]:
+    def supporters(self, claims: Iterable[Claim]) -> list[int]:
         """The positions of the claims that support this one."""
         words, numbers, needed = self.words, self.numbers, max(SAME_FACT_OVERLAP * len(self.words), 1)
         return [

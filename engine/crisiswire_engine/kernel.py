@@ -1,11 +1,13 @@
 """How the per-post loops are compiled, and the array types that they pass around."""
 
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from crisiswire_engine.kernel_cache import KernelCache
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -14,17 +16,16 @@ Codes = NDArray[np.uint32]
 Bytes = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
 
-Function = TypeVar("Function", bound=Callable[..., object])
 
-
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., object]](function: Function) -> Function:
     """Compile with numba, cache on disk, and release the GIL so that other calls are served meanwhile.
 
     Kernels take one post at a time, unlike a matrix product, so no result depends on the size of a batch.
     """
     fastmath = {"reassoc", "contract", "nsz"}
-    compile_ = numba.njit(cache=True, nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)
-    return cast(Function, compile_(function))
+    dispatcher = numba.njit(nogil=True, forceinline=True, error_model="numpy", fastmath=fastmath)(function)
+    dispatcher._cache = KernelCache(dispatcher)
+    return cast(Function, dispatcher)
 
 
 @kernel

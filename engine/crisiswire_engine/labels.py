@@ -41,7 +41,7 @@ class Labels:
     urgency: Floats
     """From 0 to 1: how much the post calls for action now."""
 
-    def take(self, posts: Ints) -> "Labels":
+    def take(self, posts: Ints) -> Labels:
         return Labels(self.situational[posts], self.category[posts], self.urgency[posts])
 
 

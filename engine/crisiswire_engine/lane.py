@@ -36,7 +36,7 @@ class Lane:
     def candidates(self, archive: Archive, fit_to_show: Screen) -> list[Candidate]:
         sources = fit_to_show(archive.sources(self.pipeline.kept()))
         counts = self.repeats.each([source.post.fingerprint for source in sources])
-        return list(map(Candidate, sources, *counts))
+        return list(map(Candidate, sources, *counts, strict=False))
 
     def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Item]:
         witnesses = Witnesses([each.source for each in candidates])

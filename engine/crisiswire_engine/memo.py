@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from crisiswire_engine.sources import Source
 
-Answer = TypeVar("Answer")
 
-
-def per_source(work_out: Callable[[Source], Answer]) -> Callable[[Source], Answer]:
+def per_source[Answer](work_out: Callable[[Source], Answer]) -> Callable[[Source], Answer]:
     answers: WeakKeyDictionary[Source, Answer] = WeakKeyDictionary()
 
     @wraps(work_out)

@@ -22,7 +22,7 @@ class Models:
     @classmethod
     def from_files(
         cls, classifier_files: Sequence[Path] = (), sentence_encoder: str = "", spacy_model: str = ""
-    ) -> "Models":
+    ) -> Models:
         """Each classifier file takes the place of the shipped one for its language."""
         classifiers = {code: Classifier.shipped(language) for code, language in LANGUAGES.items()}
         own = {each.language.code: each for each in map(Classifier.from_file, classifier_files)}

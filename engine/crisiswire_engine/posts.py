@@ -29,7 +29,7 @@ class Batch:
     def __len__(self) -> int:
         return len(self.seqs)
 
-    def take(self, posts: Ints) -> "Batch":
+    def take(self, posts: Ints) -> Batch:
         columns = self.seqs[posts], self.times[posts], self.authors[posts], self.copies[posts]
         return Batch(self.language, self.tokens.take(posts), self.labels.take(posts), *columns)
 

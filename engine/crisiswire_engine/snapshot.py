@@ -1,11 +1,11 @@
 """A stream's state as bytes. A snapshot is only a cache: one that is stale or damaged is rebuilt from the log."""
 
+from compression import zstd
 from functools import cache
 from pathlib import Path
 
 import msgspec
 import numpy as np
-import zstandard
 from xxhash import xxh3_64_hexdigest
 
 from crisiswire_engine.models import Models
@@ -13,6 +13,10 @@ from crisiswire_engine.settings import Settings
 from crisiswire_engine.state import State
 
 Arrays = dict[str, tuple[str, tuple[int, ...], bytearray]]
+COMPRESSION: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
 
 
 class DamagedSnapshotError(ValueError):
@@ -27,13 +31,13 @@ def snapshot_version(settings: Settings, models: Models) -> str:
 
 def encode(state: State) -> bytes:
     arrays = {name: (array.dtype.str, array.shape, array.tobytes()) for name, array in state.items()}
-    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(msgspec.msgpack.encode(arrays))
+    return zstd.compress(msgspec.msgpack.encode(arrays), options=COMPRESSION)
 
 
 def decode(snapshot: bytes) -> State:
     try:
-        arrays = msgspec.msgpack.decode(zstandard.ZstdDecompressor().decompressobj().decompress(snapshot), type=Arrays)
-    except (zstandard.ZstdError, msgspec.DecodeError) as error:
+        arrays = msgspec.msgpack.decode(zstd.decompress(snapshot), type=Arrays)
+    except (zstd.ZstdError, msgspec.DecodeError) as error:
         raise DamagedSnapshotError(str(error)) from error
     return {name: np.frombuffer(content, dtype).reshape(shape) for name, (dtype, shape, content) in arrays.items()}
 

@@ -10,7 +10,7 @@ class Address:
     port: int
 
     @classmethod
-    def parse(cls, text: str) -> "Address":
+    def parse(cls, text: str) -> Address:
         host, _, port = text.rpartition(":")
         if not host or not port.isdecimal() or int(port) > 0xFFFF:
             raise ValueError(f"{text!r} is not HOST:PORT, such as 127.0.0.1:50051")

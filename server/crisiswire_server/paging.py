@@ -1,7 +1,6 @@
 """Page sizes and page tokens."""
 
 import base64
-from typing import TypeVar
 
 import msgspec
 
@@ -9,8 +8,6 @@ from crisiswire.limits import MAX_PAGE_SIZE
 from crisiswire_server.errors import invalid
 
 DEFAULT_PAGE_SIZE = 50
-
-Position = TypeVar("Position")
 
 
 def page_size(asked: int) -> int:
@@ -23,7 +20,7 @@ def write_token(position: object) -> str:
     return base64.urlsafe_b64encode(msgspec.msgpack.encode(position)).decode()
 
 
-def read_token(token: str, kind: type[Position]) -> Position | None:
+def read_token[Position](token: str, kind: type[Position]) -> Position | None:
     try:
         return msgspec.msgpack.decode(base64.urlsafe_b64decode(token), type=kind) if token else None
     except (ValueError, msgspec.DecodeError) as error:

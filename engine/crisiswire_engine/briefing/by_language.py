@@ -1,7 +1,7 @@
 """State kept apart for each language, so that it cannot depend on how their batches interleave."""
 
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from crisiswire_engine.posts import Batch
 from crisiswire_engine.state import State, Stateful, gather, scatter
@@ -13,10 +13,7 @@ class Part(Stateful, Protocol):
     def evict(self, batch: Batch) -> None: ...
 
 
-Kept = TypeVar("Kept", bound=Part)
-
-
-class ByLanguage(Generic[Kept]):
+class ByLanguage[Kept: Part]:
     def __init__(self, make: Callable[[str], Kept]) -> None:
         self._make = make
         self._parts: dict[str, Kept] = {}

@@ -24,7 +24,7 @@ class Gist(NamedTuple):
     claim: Claim
 
     @classmethod
-    def of(cls, claim: Claim, *, cut_off: bool) -> "Gist":
+    def of(cls, claim: Claim, *, cut_off: bool) -> Gist:
         chatter, terms = _chatter(), claim.terms()
         stump = terms.pop() if cut_off and len(terms) > CUT_OFF_TERMS else 0
         kept = tuple([term for term in terms if term not in chatter] or terms)

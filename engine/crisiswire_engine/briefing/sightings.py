@@ -1,7 +1,7 @@
 """Who posted one wording, and how often, in bounded space."""
 
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -16,8 +16,6 @@ KNOWN_AUTHORS = 64
 Sample = tuple[int, int, int]
 """A post's time, sequence number and author."""
 
-Packed = TypeVar("Packed")
-
 
 class Sightings(msgspec.Struct, array_like=True, gc=False):
     posts: int
@@ -28,7 +26,7 @@ class Sightings(msgspec.Struct, array_like=True, gc=False):
     """Posts by authors who found no room in `by_author`. Each counts as an author."""
 
     @classmethod
-    def of(cls, sample: Sample) -> "Sightings":
+    def of(cls, sample: Sample) -> Sightings:
         return cls(1, [sample], {sample[2]: 1})
 
     @property
@@ -77,5 +75,5 @@ def pack(value: object) -> NDArray[Any]:
     return np.frombuffer(msgspec.msgpack.encode(value), np.uint8)
 
 
-def unpack(array: NDArray[Any], shape: type[Packed]) -> Packed:
+def unpack[Packed](array: NDArray[Any], shape: type[Packed]) -> Packed:
     return msgspec.msgpack.decode(array.tobytes(), type=shape)

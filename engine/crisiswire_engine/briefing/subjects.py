@@ -61,7 +61,7 @@ class SubjectReader:
         listed, ends = _list_subjects(sentences, found, *words)
         values = tuple(listed.tolist())
         fields = [values[start:end] for start, end in pairwise(ends.tolist())]
-        return list(map(Subject, fields[::4], fields[1::4], fields[2::4], fields[3::4]))
+        return list(map(Subject, fields[::4], fields[1::4], fields[2::4], fields[3::4], strict=False))
 
 
 def _table(entries: Mapping[str, int]) -> Hashes:

@@ -33,7 +33,7 @@ class Sentences(NamedTuple):
     codes: Codes
 
     @classmethod
-    def of(cls, scan: Scan, found: Ints, tokens: Tokens) -> "Sentences":
+    def of(cls, scan: Scan, found: Ints, tokens: Tokens) -> Sentences:
         """`found` has rows of `find_sentences`."""
         return cls(*_gather(found, scan.cues, scan.rows, tokens.hashes), tokens.codes)
 

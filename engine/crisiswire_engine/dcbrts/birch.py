@@ -42,7 +42,7 @@ class Clusters(NamedTuple):
     """Posts that joined a cluster, and merges, as in Table 15."""
 
     @classmethod
-    def empty(cls, settings: DcbrtsSettings, semantic_width: int) -> "Clusters":
+    def empty(cls, settings: DcbrtsSettings, semantic_width: int) -> Clusters:
         slots = settings.clusters + 1
         members = slots, settings.cluster_posts
         return cls(

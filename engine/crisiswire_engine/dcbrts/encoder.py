@@ -28,7 +28,7 @@ class UniversalSentenceEncoder:
         self._width = len(model(["text"])[0])
 
     @classmethod
-    def from_handle(cls, handle_or_folder: str) -> "UniversalSentenceEncoder":
+    def from_handle(cls, handle_or_folder: str) -> UniversalSentenceEncoder:
         import tensorflow_hub
 
         # hub.KerasLayer does not work under Keras 3, and a plain load needs no Keras.

@@ -37,12 +37,12 @@ RULES: list[tuple[str, list[dict[str, Any]]]] = [
 
 
 class EntityCounter:
-    def __init__(self, nlp: "Language") -> None:
+    def __init__(self, nlp: Language) -> None:
         self._nlp = nlp
         self._lock = threading.Lock()
 
     @classmethod
-    def from_model(cls, name_or_folder: str) -> "EntityCounter":
+    def from_model(cls, name_or_folder: str) -> EntityCounter:
         import spacy
 
         nlp = spacy.load(name_or_folder)

@@ -25,14 +25,14 @@ class Points(NamedTuple):
     fingerprints: Hashes
 
     @classmethod
-    def empty(cls, semantic_width: int) -> "Points":
+    def empty(cls, semantic_width: int) -> Points:
         views = np.zeros((0, SEMANTIC + semantic_width), np.float32)
         return cls(views, views[:, 0], views[:, 0], np.zeros(0, np.int64), np.zeros(0, np.uint64))
 
-    def take(self, rows: slice | NDArray[np.bool_]) -> "Points":
+    def take(self, rows: slice | NDArray[np.bool_]) -> Points:
         return Points._make(column[rows] for column in self)
 
-    def join(self, later: "Points") -> "Points":
+    def join(self, later: Points) -> Points:
         return Points._make(np.concatenate([self[column], later[column]]) for column in range(len(self)))
 
 

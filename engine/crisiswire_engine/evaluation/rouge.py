@@ -26,7 +26,7 @@ class Score(NamedTuple):
     f: float
 
     @classmethod
-    def of(cls, matched: int, offered: int, wanted: int) -> "Score":
+    def of(cls, matched: int, offered: int, wanted: int) -> Score:
         if not matched:
             return cls(0.0, 0.0, 0.0)
         return cls(matched / offered, matched / wanted, 2 * matched / (offered + wanted))

@@ -51,7 +51,7 @@ class Sweep:
     """By the setting's value."""
 
     @classmethod
-    def parse(cls, text: str, preset: str | None, changes: Mapping[str, str]) -> "Sweep":
+    def parse(cls, text: str, preset: str | None, changes: Mapping[str, str]) -> Sweep:
         """`text` is `SETTING=VALUE,VALUE...`, or a name from PAPER_SWEEPS, whose preset is `paper` unless given."""
         preset = preset or ("paper" if text in PAPER_SWEEPS else "default")
         setting, _, listed = PAPER_SWEEPS.get(text, text).partition("=")

@@ -46,12 +46,12 @@ class Classifier:
         self._hidden[:] = weights.hidden
 
     @classmethod
-    def from_file(cls, path: str | Path) -> "Classifier":
+    def from_file(cls, path: str | Path) -> Classifier:
         return cls(Weights.from_file(Path(path)))
 
     @staticmethod
     @cache
-    def shipped(language: Language) -> "Classifier":
+    def shipped(language: Language) -> Classifier:
         return Classifier.from_file(SHIPPED / f"{language.code}.npz")
 
     def logits(self, tokens: Tokens) -> Floats:

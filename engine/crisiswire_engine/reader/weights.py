@@ -78,7 +78,7 @@ class Weights:
                 raise ValueError(f"its array '{name}' holds values that are not finite")
 
     @classmethod
-    def from_file(cls, path: Path) -> "Weights":
+    def from_file(cls, path: Path) -> Weights:
         with path.open("rb") as file:
             try:
                 stored = NpzFile(file, allow_pickle=False)

@@ -30,13 +30,13 @@ class Statement(NamedTuple):
     denies: bool
 
     @classmethod
-    def of(cls, line: Line, event: int) -> "Statement":
+    def of(cls, line: Line, event: int) -> Statement:
         folded = fold(line.text)
         words = frozenset(filter(folded.__contains__, line.source.words()))
         toll = max((int(before or after) for before, after in DEATHS.findall(folded)), default=0)
         return cls(event, folded, words, toll, re.search(DENIAL, folded) is not None)
 
-    def repeats(self, other: "Statement") -> bool:
+    def repeats(self, other: Statement) -> bool:
         alike = len(self.words & other.words) > REPEATED_SHARE * min(len(self.words), len(other.words))
         # Separate accidents often kill the same few people each.
         related = self.event == other.event and len(self.words & other.words) >= len(self.words) / 3

@@ -86,8 +86,7 @@ def _appeal(sample: Sample) -> Floats:
     seqs = sample.fact(SEQ)
     freshness = 0.5 ** ((seqs.max(initial=0) - seqs) / (4 * HALF_LIFE))
     cost = np.sqrt(np.minimum(sample.fact(LENGTH), 400) + LINE_OVERHEAD)
-    appeal: Floats = sample.measure(USEFULNESS) * freshness / cost
-    return appeal
+    return (sample.measure(USEFULNESS) * freshness / cost).astype(np.float32)
 
 
 @kernel

@@ -49,7 +49,7 @@ class Piece(NamedTuple):
     written: str
     folded: str
 
-    def part(self, start: int, end: int) -> "Piece":
+    def part(self, start: int, end: int) -> Piece:
         return Piece(self.written[start:end], self.folded[start:end])
 
 

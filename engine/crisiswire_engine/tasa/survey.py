@@ -36,13 +36,13 @@ class Survey:
     """By sequence number."""
 
     @classmethod
-    def of(cls, sample: Sample, graph: WordGraph, topics: Topics, ids: Ints, scores: Floats) -> "Survey":
+    def of(cls, sample: Sample, graph: WordGraph, topics: Topics, ids: Ints, scores: Floats) -> Survey:
         rows = shortlist(sample, topics, scores)
         of_row = topics.of_row[rows]
         profiles = np.pad(topics.profiles, ((0, 0), (0, 1)))
         central = (graph.nodes[rows] == profiles.argmax(axis=1)[of_row, None]).any(axis=1)
         central &= sample.fact(WORDS)[rows] >= FEWEST_CENTRAL_WORDS
-        entries = map(Listed, of_row.tolist(), scores[rows].tolist(), central.tolist())
+        entries = map(Listed, of_row.tolist(), scores[rows].tolist(), central.tolist(), strict=False)
         listed = dict(zip(sample.fact(SEQ)[rows].tolist(), entries, strict=True))
         return cls(topics.posts, topics.prominence, topics.events, topics.words, ids, listed)
 

@@ -71,7 +71,7 @@ def _place_posts(graph: WordGraph, communities: Ints, weights: Floats) -> tuple[
     pulls = np.zeros((len(communities), count), np.float32)
     pulls[np.arange(len(communities)), communities] = np.sqrt(graph.posts)
     of_row, holders, posts = _assign(graph.nodes, weights, pulls, np.zeros(count, np.float32))
-    background = graph.posts * np.float32(min(SMOOTHING_WORDS / max(graph.posts.sum(), 1), SMOOTHING_SHARE))
+    background = graph.posts * np.float32(min(SMOOTHING_WORDS / max(float(graph.posts.sum()), 1), SMOOTHING_SHARE))
     for _ in range(REFINEMENTS):
         smoothed = holders[:count] + background
         pulls = np.ascontiguousarray(np.log(smoothed / smoothed.sum(axis=1, keepdims=True)).T)

@@ -55,7 +55,7 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.fingerprints)
 
-    def take(self, posts: Ints) -> "Tokens":
+    def take(self, posts: Ints) -> Tokens:
         """Some of the posts. The text and the token arrays are shared, so they still hold the others."""
         return replace(
             self,

@@ -35,7 +35,7 @@ class Corpus:
     """For each example."""
 
     @classmethod
-    def from_examples(cls, examples: Sequence[Example], language: Language) -> "Corpus":
+    def from_examples(cls, examples: Sequence[Example], language: Language) -> Corpus:
         texts, parents = [example.text for example in examples], list(range(len(examples)))
         for parent, example in enumerate(examples):
             if len(pieces := sentences(language.clean(example.text).strip(), language)[:MAX_FRAGMENTS]) > 1:

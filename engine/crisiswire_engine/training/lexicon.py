@@ -34,7 +34,7 @@ class Lexicon:
     @classmethod
     def from_encoder(
         cls, embed: Callable[[Sequence[str]], Floats], general: Sequence[str], tokens: Tokens, language: Language
-    ) -> "Lexicon":
+    ) -> Lexicon:
         """The posts' words, then general ones, each embedded alone and reduced to its principal components."""
         counts = _count_words(tokens)
         words = list(dict.fromkeys([*_common(counts), *_single_tokens(general, language)]))[:MAX_WORDS]
@@ -51,7 +51,7 @@ class Lexicon:
         return cls(hash_words(words), _unit(reduced), meanings)
 
     @classmethod
-    def from_weights(cls, weights: Weights, tokens: Tokens) -> "Lexicon":
+    def from_weights(cls, weights: Weights, tokens: Tokens) -> Lexicon:
         """An earlier model's words and their label-free meanings, with blank rows for the posts' other words."""
         found = hash_words(_common(_count_words(tokens)))
         new = found[~np.isin(found, weights.words)][:MAX_WORDS]

@@ -60,7 +60,7 @@ class Network:
     model: Any
 
     @classmethod
-    def untrained(cls, lexicon: Lexicon, corrected: Ints) -> "Network":
+    def untrained(cls, lexicon: Lexicon, corrected: Ints) -> Network:
         fixed = np.pad(lexicon.vectors, ((FIRST_WORD, 0), (0, 0))) * np.float32(math.sqrt(lexicon.vectors.shape[1]) / 4)
         slots = np.zeros(len(fixed), np.int32)
         slots[corrected] = np.arange(1, len(corrected) + 1)

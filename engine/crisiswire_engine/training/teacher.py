@@ -37,7 +37,7 @@ class Transformer:
         self._vectors: dict[str, Floats] = {}
 
     @classmethod
-    def from_pretrained(cls, name: str, *, quiet: bool = True) -> "Transformer":
+    def from_pretrained(cls, name: str, *, quiet: bool = True) -> Transformer:
         """From a folder, or by its name on the Hugging Face hub."""
         transformers.logging.disable_progress_bar()
         model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)

@@ -40,7 +40,7 @@ async def create_server(service: Service, gate: Gate) -> tuple[grpc.aio.Server, 
     return server, servicer
 
 
-def _handler(method: Method, service: Service, gate: Gate) -> "grpc.RpcMethodHandler[Any, Any]":
+def _handler(method: Method, service: Service, gate: Gate) -> grpc.RpcMethodHandler[Any, Any]:
     @asynccontextmanager
     async def calling(context: Context) -> AsyncIterator[Caller]:
         try:

@@ -115,7 +115,7 @@ class LocalOwners:
         self._threads = ThreadPoolExecutor(THREADS * len(runners), "owner")
 
     @classmethod
-    def from_config(cls, config: HostConfig, workers: int) -> "LocalOwners":
+    def from_config(cls, config: HostConfig, workers: int) -> LocalOwners:
         if workers == 1:
             return cls([HostRunner(config)])
         with ThreadPoolExecutor() as starting:

@@ -130,7 +130,7 @@ def _seconds_until_signalled() -> Iterator[None]:
         yield
 
 
-def _shards(head: str, token_file: Path) -> list["Shard"]:
+def _shards(head: str, token_file: Path) -> list[Shard]:
     from crisiswire_server.cluster.joining import attach, use_token
     from crisiswire_server.cluster.shards import find_shards
 
@@ -141,7 +141,7 @@ def _shards(head: str, token_file: Path) -> list["Shard"]:
     raise ValueError("the head is still waiting for its nodes, and has made no owners")
 
 
-def _show(shard: "Shard") -> None:
+def _show(shard: Shard) -> None:
     place = shard.placement()
     state = "waiting" if place.state != "ALIVE" else "ready" if shard.is_ready() else "starting"
     where = f"  {place.ip}  node {place.node[:8]}  pid {place.pid}" if place.state == "ALIVE" else ""

@@ -68,7 +68,7 @@ class FileFeed:
         line = "{stored:,} stored, {alreadyStored:,} already stored, {rejected:,} rejected, {skipped:,} skipped"
         return (line + ", {unacknowledged:,} not acknowledged" * bool(counts["unacknowledged"])).format(**counts)
 
-    def _read(self, options: ReadOptions, bar: "tqdm[object]", reading: Future[None]) -> None:
+    def _read(self, options: ReadOptions, bar: tqdm[object], reading: Future[None]) -> None:
         def progress(done: int, size: int | None) -> None:
             bar.total = size
             bar.update(done - bar.n)

@@ -32,7 +32,7 @@ def _time(text: str) -> datetime:
         if _DURATION.fullmatch(text):
             return datetime.now(UTC) - duration(text)
         return datetime.fromisoformat(text).astimezone(UTC)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"{text!r} is not a time such as 2024-03-14T18:00+08:00, or an age such as 2h") from None
 
 

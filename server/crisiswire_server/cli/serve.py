@@ -82,7 +82,7 @@ def serve(
     asyncio.run(_serve_until_signalled(config))
 
 
-async def _serve_until_signalled(config: "ServerConfig") -> None:
+async def _serve_until_signalled(config: ServerConfig) -> None:
     from crisiswire_server.server import running
 
     async with running(config):

@@ -34,7 +34,7 @@ class RayOwners:
         self._shards = shards
 
     @classmethod
-    async def from_cluster(cls, head: Address, token_file: Path, config: HostConfig) -> "RayOwners":
+    async def from_cluster(cls, head: Address, token_file: Path, config: HostConfig) -> RayOwners:
         labels = labels_of(config)
         use_token(token_file)
         hide_command_line("serve")

@@ -32,7 +32,7 @@ class Entry:
     posts: int | None = None
     authors: int | None = None
     mark: str = ""
-    earlier: Sequence["Entry"] = ()
+    earlier: Sequence[Entry] = ()
 
     @property
     def amount(self) -> str:
@@ -54,7 +54,7 @@ class Document:
     words: Words
 
     @classmethod
-    def of(cls, summary: pb.Summary, request: pb.ExportBriefingRequest) -> "Document":
+    def of(cls, summary: pb.Summary, request: pb.ExportBriefingRequest) -> Document:
         words = words_in(request.language)
         sections = [
             Section(words["figures"], [_figure(figure, words) for figure in summary.figures], words["no figures"]),

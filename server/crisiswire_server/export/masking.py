@@ -1,20 +1,17 @@
 """Taking phone numbers out of a message. It walks every field, so one added to the API is masked too."""
 
 import re
-from typing import TypeVar
 
 from google.protobuf.message import Message
 
 from crisiswire.v1.summary_pb2 import Need, SummaryItem
 from crisiswire_engine.briefing.contacts import MASK, mask_phones
 
-AnyMessage = TypeVar("AnyMessage", bound=Message)
-
 IDENTIFIERS = {"stream", "post_id", "post_ids", "topic_id"}
 _DIGITS = re.compile(r"\d{3}")
 
 
-def without_phones(message: AnyMessage) -> AnyMessage:
+def without_phones[AnyMessage: Message](message: AnyMessage) -> AnyMessage:
     masked = type(message)()
     masked.CopyFrom(message)
     _mask(masked)

@@ -46,7 +46,7 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str, width: int) -> Itera
         waiting.append(line)
         try:
             cells = next(one_line)
-        except (csv.Error, IndexError):
+        except csv.Error, IndexError:
             yield from _rows_from_open_quote(number, line, lines, separator, width)
         else:
             yield _checked(number, line, cells)

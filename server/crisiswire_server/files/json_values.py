@@ -26,7 +26,7 @@ def parse_values(texts: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
     for line, text in texts:
         try:
             value = parse(text)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
+        except msgspec.DecodeError, UnicodeError, RecursionError:
             if not text.strip():
                 continue
             value = _parse_leniently(line, text)

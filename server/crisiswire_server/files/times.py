@@ -35,7 +35,7 @@ class Times:
     def read(self, value: Any, implied_zone: tzinfo | None) -> datetime | None:
         try:
             moment = datetime.fromisoformat(value)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             pass
         else:
             # A Unix time can pass for a compact ISO date, but not for one with a zone or hyphens.
@@ -51,7 +51,7 @@ class Times:
             moment = self._read_spelled(text, implied_zone)
         except BadTime:
             raise
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             raise BadTime(f"cannot read the time {quoted(text)} (--time-column names another column)") from None
         if not _FIRST_YEAR <= moment.year <= _LAST_YEAR:
             raise BadTime(f"the time {quoted(text)} is not between {_FIRST_YEAR} and {_LAST_YEAR}")

@@ -50,7 +50,7 @@ class Host:
         threading.Thread(target=self._close_idle_streams, daemon=True).start()
 
     @classmethod
-    def from_config(cls, config: HostConfig) -> "Host":
+    def from_config(cls, config: HostConfig) -> Host:
         models = Models.from_files(config.classifier_files, config.sentence_encoder, config.spacy_model)
         if config.warm_up:
             warm_up(models)

@@ -43,7 +43,7 @@ class Incoming:
     keys: Hashes
 
     @classmethod
-    def of(cls, posts: Sequence[Post]) -> "Incoming":
+    def of(cls, posts: Sequence[Post]) -> Incoming:
         ids, texts = [post.id for post in posts], [post.text for post in posts]
         authors = [post.author for post in posts]
         times = [from_timestamp(post.create_time) if post.HasField("create_time") else NO_TIME for post in posts]
@@ -56,7 +56,7 @@ class Incoming:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def take(self, rows: list[int]) -> "Incoming":
+    def take(self, rows: list[int]) -> Incoming:
         ids, texts, times = ([column[row] for row in rows] for column in (self.ids, self.texts, self.times))
         encoded = tuple([column[row] for row in rows] for column in self.encoded)
         return Incoming(ids, texts, times, encoded, self.sizes[:, rows], self.keys[rows])  # type: ignore[arg-type]
@@ -96,7 +96,7 @@ class Sorted:
     """For each post whose id is taken, the sequence number of the post that has it, or is about to."""
 
     @classmethod
-    def of(cls, incoming: Incoming, stored_at: Ints, next_seq: int) -> "Sorted":
+    def of(cls, incoming: Incoming, stored_at: Ints, next_seq: int) -> Sorted:
         bad, keys = incoming.problems(), incoming.keys.tolist()
         if not bad and not (stored_at >= 0).any() and len(set(keys)) == len(keys):
             return cls(list(range(len(keys))), {}, {})

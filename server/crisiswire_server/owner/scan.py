@@ -33,7 +33,7 @@ class Query:
     fingerprints: Hashes | None = None
 
     @classmethod
-    def of(cls, wanted: PostFilter) -> "Query":
+    def of(cls, wanted: PostFilter) -> Query:
         if len(wanted.words) + len(wanted.place) > MAX_QUERY_CHARACTERS:
             raise over_limit(f"the words and place are longer than the limit of {MAX_QUERY_CHARACTERS} characters")
         start = from_timestamp(wanted.start_time) if wanted.HasField("start_time") else EARLIEST

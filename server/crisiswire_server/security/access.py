@@ -28,7 +28,7 @@ class Gate:
     def needs_token(self) -> bool:
         return self._file is not None
 
-    def admit(self, authorization: str) -> "Caller":
+    def admit(self, authorization: str) -> Caller:
         """Takes the value of an Authorization header."""
         scheme, _, secret = authorization.partition(" ")
         caller = Caller(self, digest(secret.strip()) if scheme.lower() == "bearer" else "")
@@ -49,7 +49,7 @@ class Gate:
         self._read_at = time.monotonic()
         try:
             self._tokens = {token.sha256: token for token in file.read()}
-        except (OSError, ValueError):
+        except OSError, ValueError:
             self._tokens = {}
             logger.error("the token file cannot be read, so every caller is refused", path=str(file.path))
 

@@ -26,7 +26,7 @@ class Totals(NamedTuple):
     situational: int = 0
     unreadable: int = 0
 
-    def counting(self, rows: Rows, sign: int) -> "Totals":
+    def counting(self, rows: Rows, sign: int) -> Totals:
         """With these rows added or taken away."""
         return self._replace(
             posts=self.posts + sign * int(np.count_nonzero(rows["live"])),
@@ -139,7 +139,7 @@ class Log:
         with self.view() as view:
             return view.posts(seqs)
 
-    def claim(self) -> "OwnedLog":
+    def claim(self) -> OwnedLog:
         """Become the owner. Every earlier one is refused from now on."""
         with self._database.writing() as session:
             session.execute("UPDATE logs SET epoch = epoch + 1 WHERE stream = ?", [self._key])

@@ -145,7 +145,7 @@ class PostgresBackend:
         self.catalog = database
 
     @classmethod
-    def from_url(cls, url: str, *, create: bool) -> "PostgresBackend":
+    def from_url(cls, url: str, *, create: bool) -> PostgresBackend:
         backend = cls(PostgresDatabase(CONNECTION_DEFAULTS | _parsed(url)))
         try:
             backend._prepare(create=create)

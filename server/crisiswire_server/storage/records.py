@@ -93,14 +93,14 @@ class Record:
                 posts.append(post)
         return posts
 
-    def part(self, start: int, stop: int) -> "Record":
+    def part(self, start: int, stop: int) -> Record:
         name_starts, text_starts = self._starts()
         stop = min(stop, len(self))
         names = self.names[name_starts[start] : name_starts[stop]]
         texts = self.texts[text_starts[start] : text_starts[stop]]
         return Record(self.first_seq + start, self.models, self.rows[start:stop], names, texts)
 
-    def without(self, deleted: Mask) -> "Record":
+    def without(self, deleted: Mask) -> Record:
         rows = self.rows.copy()
         rows[deleted] = np.zeros(1, ROW)
         rows["id_key"] = self.rows["id_key"]

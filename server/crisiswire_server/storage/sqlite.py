@@ -80,7 +80,7 @@ class SqliteDatabase:
 
     def _connect(self) -> sqlite3.Connection:
         uri = f"{self._path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(uri, BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
         if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
             connection.close()
             raise newer_format(self._path, version, FORMAT_VERSION)
@@ -111,7 +111,7 @@ class SqliteBackend:
         self.catalog = SqliteDatabase(folder / CATALOG)
 
     @classmethod
-    def from_folder(cls, folder: Path, *, create: bool) -> "SqliteBackend":
+    def from_folder(cls, folder: Path, *, create: bool) -> SqliteBackend:
         backend = cls(folder)
         if not (folder / CATALOG).exists():
             if not create:

@@ -40,7 +40,7 @@ class Store:
         self.backend = backend
 
     @classmethod
-    def from_location(cls, location: Path | str, *, create: bool = True) -> "Store":
+    def from_location(cls, location: Path | str, *, create: bool = True) -> Store:
         """A Path is a data folder, and a string is a PostgreSQL connection URL."""
         if isinstance(location, Path):
             return cls(SqliteBackend.from_folder(location, create=create))
