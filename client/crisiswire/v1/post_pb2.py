@@ -25,23 +25,31 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63risiswire/v1/post.proto\x12\rcrisiswire.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"a\n\x04Post\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x61uthor\x18\x04 \x01(\t\"\x8f\x02\n\nStoredPost\x12!\n\x04post\x18\x01 \x01(\x0b\x32\x13.crisiswire.v1.Post\x12)\n\x08language\x18\x02 \x01(\x0e\x32\x17.crisiswire.v1.Language\x12\x13\n\x0bsituational\x18\x03 \x01(\x08\x12\x19\n\x11situational_score\x18\x04 \x01(\x02\x12)\n\x08\x63\x61tegory\x18\x05 \x01(\x0e\x32\x17.crisiswire.v1.Category\x12\x0f\n\x07urgency\x18\x06 \x01(\x02\x12\r\n\x05model\x18\x07 \x01(\t\x12\'\n\x07verdict\x18\x08 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x0f\n\x07mark_id\x18\t \x01(\x03\"\xc5\x01\n\nPostFilter\x12.\n\nstart_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\ncategories\x18\x03 \x03(\x0e\x32\x17.crisiswire.v1.Category\x12\r\n\x05place\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x06 \x01(\t*P\n\x08Language\x12\x18\n\x14LANGUAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10LANGUAGE_ENGLISH\x10\x01\x12\x14\n\x10LANGUAGE_CHINESE\x10\x02*\xe1\x01\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43\x41TEGORY_AFFECTED_PEOPLE\x10\x01\x12\x1b\n\x17\x43\x41TEGORY_INFRASTRUCTURE\x10\x02\x12\x1f\n\x1b\x43\x41TEGORY_CAUTION_AND_ADVICE\x10\x03\x12\x10\n\x0c\x43\x41TEGORY_AID\x10\x04\x12\x15\n\x11\x43\x41TEGORY_SYMPATHY\x10\x05\x12\x1e\n\x1a\x43\x41TEGORY_OTHER_INFORMATION\x10\x06\x12\x16\n\x12\x43\x41TEGORY_UNRELATED\x10\x07*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_VERIFIED\x10\x01\x12\x11\n\rVERDICT_FALSE\x10\x02\x12\x14\n\x10VERDICT_RESOLVED\x10\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18\x63risiswire/v1/post.proto\x12\rcrisiswire.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x94\x01\n\x04Post\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06\x61uthor\x18\x04 \x01(\t\x12\x0c\n\x04link\x18\x05 \x01(\t\x12#\n\x05point\x18\x06 \x01(\x0b\x32\x14.crisiswire.v1.Point\",\n\x05Point\x12\x10\n\x08latitude\x18\x01 \x01(\x01\x12\x11\n\tlongitude\x18\x02 \x01(\x01\"@\n\x04\x41rea\x12\r\n\x05south\x18\x01 \x01(\x01\x12\x0c\n\x04west\x18\x02 \x01(\x01\x12\r\n\x05north\x18\x03 \x01(\x01\x12\x0c\n\x04\x65\x61st\x18\x04 \x01(\x01\"\xbd\x01\n\x05Place\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x15\n\x08latitude\x18\x02 \x01(\x01H\x00\x88\x01\x01\x12\x16\n\tlongitude\x18\x03 \x01(\x01H\x01\x88\x01\x01\x12\x0c\n\x04name\x18\x04 \x01(\t\x12+\n\tprecision\x18\x05 \x01(\x0e\x32\x18.crisiswire.v1.Precision\x12\x11\n\tradius_km\x18\x06 \x01(\x02\x12\x0e\n\x06within\x18\x07 \x03(\tB\x0b\n\t_latitudeB\x0c\n\n_longitude\"\xb5\x02\n\nStoredPost\x12!\n\x04post\x18\x01 \x01(\x0b\x32\x13.crisiswire.v1.Post\x12)\n\x08language\x18\x02 \x01(\x0e\x32\x17.crisiswire.v1.Language\x12\x13\n\x0bsituational\x18\x03 \x01(\x08\x12\x19\n\x11situational_score\x18\x04 \x01(\x02\x12)\n\x08\x63\x61tegory\x18\x05 \x01(\x0e\x32\x17.crisiswire.v1.Category\x12\x0f\n\x07urgency\x18\x06 \x01(\x02\x12\r\n\x05model\x18\x07 \x01(\t\x12\'\n\x07verdict\x18\x08 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x0f\n\x07mark_id\x18\t \x01(\x03\x12$\n\x06places\x18\n \x03(\x0b\x32\x14.crisiswire.v1.Place\"\xe8\x01\n\nPostFilter\x12.\n\nstart_time\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\ncategories\x18\x03 \x03(\x0e\x32\x17.crisiswire.v1.Category\x12\r\n\x05place\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\x12\x0e\n\x06\x61uthor\x18\x06 \x01(\t\x12!\n\x04\x61rea\x18\x07 \x01(\x0b\x32\x13.crisiswire.v1.Area*P\n\x08Language\x12\x18\n\x14LANGUAGE_UNSPECIFIED\x10\x00\x12\x14\n\x10LANGUAGE_ENGLISH\x10\x01\x12\x14\n\x10LANGUAGE_CHINESE\x10\x02*\xe1\x01\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x1c\n\x18\x43\x41TEGORY_AFFECTED_PEOPLE\x10\x01\x12\x1b\n\x17\x43\x41TEGORY_INFRASTRUCTURE\x10\x02\x12\x1f\n\x1b\x43\x41TEGORY_CAUTION_AND_ADVICE\x10\x03\x12\x10\n\x0c\x43\x41TEGORY_AID\x10\x04\x12\x15\n\x11\x43\x41TEGORY_SYMPATHY\x10\x05\x12\x1e\n\x1a\x43\x41TEGORY_OTHER_INFORMATION\x10\x06\x12\x16\n\x12\x43\x41TEGORY_UNRELATED\x10\x07*a\n\x07Verdict\x12\x17\n\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n\x10VERDICT_VERIFIED\x10\x01\x12\x11\n\rVERDICT_FALSE\x10\x02\x12\x14\n\x10VERDICT_RESOLVED\x10\x03*\x93\x01\n\tPrecision\x12\x19\n\x15PRECISION_UNSPECIFIED\x10\x00\x12\x15\n\x11PRECISION_COUNTRY\x10\x01\x12\x16\n\x12PRECISION_PROVINCE\x10\x02\x12\x14\n\x10PRECISION_COUNTY\x10\x03\x12\x12\n\x0ePRECISION_TOWN\x10\x04\x12\x12\n\x0ePRECISION_SPOT\x10\x05\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'crisiswire.v1.post_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_LANGUAGE']._serialized_start=649
-  _globals['_LANGUAGE']._serialized_end=729
-  _globals['_CATEGORY']._serialized_start=732
-  _globals['_CATEGORY']._serialized_end=957
-  _globals['_VERDICT']._serialized_start=959
-  _globals['_VERDICT']._serialized_end=1056
-  _globals['_POST']._serialized_start=76
-  _globals['_POST']._serialized_end=173
-  _globals['_STOREDPOST']._serialized_start=176
-  _globals['_STOREDPOST']._serialized_end=447
-  _globals['_POSTFILTER']._serialized_start=450
-  _globals['_POSTFILTER']._serialized_end=647
+  _globals['_LANGUAGE']._serialized_start=1078
+  _globals['_LANGUAGE']._serialized_end=1158
+  _globals['_CATEGORY']._serialized_start=1161
+  _globals['_CATEGORY']._serialized_end=1386
+  _globals['_VERDICT']._serialized_start=1388
+  _globals['_VERDICT']._serialized_end=1485
+  _globals['_PRECISION']._serialized_start=1488
+  _globals['_PRECISION']._serialized_end=1635
+  _globals['_POST']._serialized_start=77
+  _globals['_POST']._serialized_end=225
+  _globals['_POINT']._serialized_start=227
+  _globals['_POINT']._serialized_end=271
+  _globals['_AREA']._serialized_start=273
+  _globals['_AREA']._serialized_end=337
+  _globals['_PLACE']._serialized_start=340
+  _globals['_PLACE']._serialized_end=529
+  _globals['_STOREDPOST']._serialized_start=532
+  _globals['_STOREDPOST']._serialized_end=841
+  _globals['_POSTFILTER']._serialized_start=844
+  _globals['_POSTFILTER']._serialized_end=1076
 # @@protoc_insertion_point(module_scope)

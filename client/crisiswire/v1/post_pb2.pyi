@@ -116,6 +116,42 @@ VERDICT_RESOLVED: Verdict.ValueType  # 3
 """Dealt with: it leaves the needs."""
 Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
+class _Precision:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PrecisionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Precision.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PRECISION_UNSPECIFIED: _Precision.ValueType  # 0
+    """There is no position."""
+    PRECISION_COUNTRY: _Precision.ValueType  # 1
+    """Somewhere in a country."""
+    PRECISION_PROVINCE: _Precision.ValueType  # 2
+    """Somewhere in a province or state."""
+    PRECISION_COUNTY: _Precision.ValueType  # 3
+    """Somewhere in a county or district."""
+    PRECISION_TOWN: _Precision.ValueType  # 4
+    """Somewhere in a town."""
+    PRECISION_SPOT: _Precision.ValueType  # 5
+    """A spot: a post's own coordinates, a person's correction, or an entry of the operator's gazetteer."""
+
+class Precision(_Precision, metaclass=_PrecisionEnumTypeWrapper):
+    """How exact a position is."""
+
+PRECISION_UNSPECIFIED: Precision.ValueType  # 0
+"""There is no position."""
+PRECISION_COUNTRY: Precision.ValueType  # 1
+"""Somewhere in a country."""
+PRECISION_PROVINCE: Precision.ValueType  # 2
+"""Somewhere in a province or state."""
+PRECISION_COUNTY: Precision.ValueType  # 3
+"""Somewhere in a county or district."""
+PRECISION_TOWN: Precision.ValueType  # 4
+"""Somewhere in a town."""
+PRECISION_SPOT: Precision.ValueType  # 5
+"""A spot: a post's own coordinates, a person's correction, or an entry of the operator's gazetteer."""
+Global___Precision: _TypeAlias = Precision  # noqa: Y015
+
 @_typing.final
 class Post(_message.Message):
     """A post as a collector sends it."""
@@ -126,15 +162,23 @@ class Post(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
+    LINK_FIELD_NUMBER: _builtins.int
+    POINT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique within the stream, up to 256 bytes. When empty, one is derived from the text, author and time."""
     text: _builtins.str
     """Up to 32 KiB."""
     author: _builtins.str
     """Any stable name, up to 256 bytes. A post with none counts as its own author."""
+    link: _builtins.str
+    """Where it can be seen: an http or https address of up to 2,048 bytes."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was written. The time of arrival when unset."""
+
+    @_builtins.property
+    def point(self) -> Global___Point:
+        """Where it was written, if the source says."""
 
     def __init__(
         self,
@@ -143,14 +187,131 @@ class Post(_message.Message):
         text: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         author: _builtins.str = ...,
+        link: _builtins.str = ...,
+        point: Global___Point | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "point", b"point"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "create_time", b"create_time", "id", b"id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "create_time", b"create_time", "id", b"id", "link", b"link", "point", b"point", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Post: _TypeAlias = Post  # noqa: Y015
+
+@_typing.final
+class Point(_message.Message):
+    """A position in WGS 84."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LATITUDE_FIELD_NUMBER: _builtins.int
+    LONGITUDE_FIELD_NUMBER: _builtins.int
+    latitude: _builtins.float
+    """Degrees north, from -90 to 90."""
+    longitude: _builtins.float
+    """Degrees east, from -180 to 180."""
+    def __init__(
+        self,
+        *,
+        latitude: _builtins.float = ...,
+        longitude: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["latitude", b"latitude", "longitude", b"longitude"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Point: _TypeAlias = Point  # noqa: Y015
+
+@_typing.final
+class Area(_message.Message):
+    """A rectangle on the map. `west` is greater than `east` where it crosses the antimeridian."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SOUTH_FIELD_NUMBER: _builtins.int
+    WEST_FIELD_NUMBER: _builtins.int
+    NORTH_FIELD_NUMBER: _builtins.int
+    EAST_FIELD_NUMBER: _builtins.int
+    south: _builtins.float
+    """Degrees north."""
+    west: _builtins.float
+    """Degrees east."""
+    north: _builtins.float
+    """Degrees north."""
+    east: _builtins.float
+    """Degrees east."""
+    def __init__(
+        self,
+        *,
+        south: _builtins.float = ...,
+        west: _builtins.float = ...,
+        north: _builtins.float = ...,
+        east: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["east", b"east", "north", b"north", "south", b"south", "west", b"west"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Area: _TypeAlias = Area  # noqa: Y015
+
+@_typing.final
+class Place(_message.Message):
+    """A place that a post names. One that is unsure has only its `text`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    LATITUDE_FIELD_NUMBER: _builtins.int
+    LONGITUDE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    RADIUS_KM_FIELD_NUMBER: _builtins.int
+    WITHIN_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """As the post writes it."""
+    latitude: _builtins.float
+    """Degrees north."""
+    longitude: _builtins.float
+    """Degrees east."""
+    name: _builtins.str
+    """The gazetteer's name for it."""
+    precision: Global___Precision.ValueType
+    """How exact the coordinates are."""
+    radius_km: _builtins.float
+    """Roughly how far the place reaches from them."""
+    @_builtins.property
+    def within(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The places that it lies in, the smallest first."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        latitude: _builtins.float | None = ...,
+        longitude: _builtins.float | None = ...,
+        name: _builtins.str = ...,
+        precision: Global___Precision.ValueType = ...,
+        radius_km: _builtins.float = ...,
+        within: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_latitude", b"_latitude", "_longitude", b"_longitude", "latitude", b"latitude", "longitude", b"longitude"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_latitude", b"_latitude", "_longitude", b"_longitude", "latitude", b"latitude", "longitude", b"longitude", "name", b"name", "precision", b"precision", "radius_km", b"radius_km", "text", b"text", "within", b"within"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__latitude: _TypeAlias = _typing.Literal["latitude"]  # noqa: Y015
+    _WhichOneofArgType__latitude: _TypeAlias = _typing.Literal["_latitude", b"_latitude"]  # noqa: Y015
+    _WhichOneofReturnType__longitude: _TypeAlias = _typing.Literal["longitude"]  # noqa: Y015
+    _WhichOneofArgType__longitude: _TypeAlias = _typing.Literal["_longitude", b"_longitude"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__latitude) -> _WhichOneofReturnType__latitude | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__longitude) -> _WhichOneofReturnType__longitude | None: ...
+
+Global___Place: _TypeAlias = Place  # noqa: Y015
 
 @_typing.final
 class StoredPost(_message.Message):
@@ -167,6 +328,7 @@ class StoredPost(_message.Message):
     MODEL_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
     MARK_ID_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
     language: Global___Language.ValueType
     """The pipeline that read it."""
     situational: _builtins.bool
@@ -187,6 +349,10 @@ class StoredPost(_message.Message):
     def post(self) -> Global___Post:
         """The post, whole and unchanged."""
 
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___Place]:
+        """One for each mention, with or without coordinates."""
+
     def __init__(
         self,
         *,
@@ -199,10 +365,11 @@ class StoredPost(_message.Message):
         model: _builtins.str = ...,
         verdict: Global___Verdict.ValueType = ...,
         mark_id: _builtins.int = ...,
+        places: _abc.Iterable[Global___Place] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["post", b"post"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "language", b"language", "mark_id", b"mark_id", "model", b"model", "post", b"post", "situational", b"situational", "situational_score", b"situational_score", "urgency", b"urgency", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "language", b"language", "mark_id", b"mark_id", "model", b"model", "places", b"places", "post", b"post", "situational", b"situational", "situational_score", b"situational_score", "urgency", b"urgency", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -220,8 +387,9 @@ class PostFilter(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
+    AREA_FIELD_NUMBER: _builtins.int
     place: _builtins.str
-    """Posts that name this place, matched as one phrase."""
+    """Posts that name this place, or a place inside it."""
     words: _builtins.str
     """Posts that have all of these words. Quotes make a phrase. Case and traditional characters are ignored."""
     author: _builtins.str
@@ -238,6 +406,10 @@ class PostFilter(_message.Message):
     def categories(self) -> _containers.RepeatedScalarFieldContainer[Global___Category.ValueType]:
         """Posts of any of these categories."""
 
+    @_builtins.property
+    def area(self) -> Global___Area:
+        """Posts whose own coordinates, or a place that they name, lie in this area."""
+
     def __init__(
         self,
         *,
@@ -247,10 +419,11 @@ class PostFilter(_message.Message):
         place: _builtins.str = ...,
         words: _builtins.str = ...,
         author: _builtins.str = ...,
+        area: Global___Area | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["area", b"area", "end_time", b"end_time", "start_time", b"start_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "categories", b"categories", "end_time", b"end_time", "place", b"place", "start_time", b"start_time", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["area", b"area", "author", b"author", "categories", b"categories", "end_time", b"end_time", "place", b"place", "start_time", b"start_time", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

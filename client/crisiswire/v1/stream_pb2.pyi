@@ -23,7 +23,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Stream(_message.Message):
-    """The posts about one event, or from one source."""
+    """The posts from some sources, about one event or several."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -75,6 +75,10 @@ class _NeedKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NeedKind.Val
     """Water or food."""
     NEED_KIND_SHELTER: _NeedKind.ValueType  # 5
     """Shelter."""
+    NEED_KIND_MISSING_PERSON: _NeedKind.ValueType  # 6
+    """A missing person is sought."""
+    NEED_KIND_GOODS: _NeedKind.ValueType  # 7
+    """Other relief goods."""
 
 class NeedKind(_NeedKind, metaclass=_NeedKindEnumTypeWrapper):
     """What a call asks for."""
@@ -91,7 +95,167 @@ NEED_KIND_WATER: NeedKind.ValueType  # 4
 """Water or food."""
 NEED_KIND_SHELTER: NeedKind.ValueType  # 5
 """Shelter."""
+NEED_KIND_MISSING_PERSON: NeedKind.ValueType  # 6
+"""A missing person is sought."""
+NEED_KIND_GOODS: NeedKind.ValueType  # 7
+"""Other relief goods."""
 Global___NeedKind: _TypeAlias = NeedKind  # noqa: Y015
+
+class _Standing:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _StandingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Standing.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    STANDING_UNSPECIFIED: _Standing.ValueType  # 0
+    """Never sent."""
+    STANDING_CONFIRMED: _Standing.ValueType  # 1
+    """They call it confirmed, or cite an official body. Nobody has checked that."""
+    STANDING_REPORTED: _Standing.ValueType  # 2
+    """They state it."""
+    STANDING_FEARED: _Standing.ValueType  # 3
+    """They fear or estimate it."""
+
+class Standing(_Standing, metaclass=_StandingEnumTypeWrapper):
+    """How posts put a count."""
+
+STANDING_UNSPECIFIED: Standing.ValueType  # 0
+"""Never sent."""
+STANDING_CONFIRMED: Standing.ValueType  # 1
+"""They call it confirmed, or cite an official body. Nobody has checked that."""
+STANDING_REPORTED: Standing.ValueType  # 2
+"""They state it."""
+STANDING_FEARED: Standing.ValueType  # 3
+"""They fear or estimate it."""
+Global___Standing: _TypeAlias = Standing  # noqa: Y015
+
+class _Facility:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _FacilityEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Facility.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    FACILITY_UNSPECIFIED: _Facility.ValueType  # 0
+    """Never sent."""
+    FACILITY_ROAD: _Facility.ValueType  # 11
+    """A road."""
+    FACILITY_BRIDGE: _Facility.ValueType  # 12
+    """A bridge."""
+    FACILITY_AIRPORT: _Facility.ValueType  # 13
+    """An airport, or flights."""
+    FACILITY_RAIL: _Facility.ValueType  # 14
+    """Rail, or other public transport."""
+    FACILITY_POWER: _Facility.ValueType  # 15
+    """Electricity."""
+    FACILITY_WATER: _Facility.ValueType  # 16
+    """Tap water."""
+    FACILITY_PHONES: _Facility.ValueType  # 17
+    """Phones and the internet."""
+    FACILITY_HOSPITAL: _Facility.ValueType  # 18
+    """A hospital."""
+    FACILITY_SCHOOL: _Facility.ValueType  # 19
+    """Schools."""
+    FACILITY_SHELTER: _Facility.ValueType  # 20
+    """A shelter."""
+    FACILITY_ORDER: _Facility.ValueType  # 21
+    """An evacuation order, a curfew, a state of emergency or an official warning."""
+
+class Facility(_Facility, metaclass=_FacilityEnumTypeWrapper):
+    """What a status is of."""
+
+FACILITY_UNSPECIFIED: Facility.ValueType  # 0
+"""Never sent."""
+FACILITY_ROAD: Facility.ValueType  # 11
+"""A road."""
+FACILITY_BRIDGE: Facility.ValueType  # 12
+"""A bridge."""
+FACILITY_AIRPORT: Facility.ValueType  # 13
+"""An airport, or flights."""
+FACILITY_RAIL: Facility.ValueType  # 14
+"""Rail, or other public transport."""
+FACILITY_POWER: Facility.ValueType  # 15
+"""Electricity."""
+FACILITY_WATER: Facility.ValueType  # 16
+"""Tap water."""
+FACILITY_PHONES: Facility.ValueType  # 17
+"""Phones and the internet."""
+FACILITY_HOSPITAL: Facility.ValueType  # 18
+"""A hospital."""
+FACILITY_SCHOOL: Facility.ValueType  # 19
+"""Schools."""
+FACILITY_SHELTER: Facility.ValueType  # 20
+"""A shelter."""
+FACILITY_ORDER: Facility.ValueType  # 21
+"""An evacuation order, a curfew, a state of emergency or an official warning."""
+Global___Facility: _TypeAlias = Facility  # noqa: Y015
+
+class _Section:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _SectionEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Section.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    SECTION_UNSPECIFIED: _Section.ValueType  # 0
+    """Never sent."""
+    SECTION_SITUATION: _Section.ValueType  # 1
+    """What happened, and to whom."""
+    SECTION_DAMAGE: _Section.ValueType  # 2
+    """Damage."""
+    SECTION_WARNINGS: _Section.ValueType  # 3
+    """Warnings and orders in force."""
+    SECTION_RESPONSE: _Section.ValueType  # 4
+    """The response."""
+    SECTION_NEEDS: _Section.ValueType  # 5
+    """What is needed."""
+
+class Section(_Section, metaclass=_SectionEnumTypeWrapper):
+    """The part of a report that a line belongs in."""
+
+SECTION_UNSPECIFIED: Section.ValueType  # 0
+"""Never sent."""
+SECTION_SITUATION: Section.ValueType  # 1
+"""What happened, and to whom."""
+SECTION_DAMAGE: Section.ValueType  # 2
+"""Damage."""
+SECTION_WARNINGS: Section.ValueType  # 3
+"""Warnings and orders in force."""
+SECTION_RESPONSE: Section.ValueType  # 4
+"""The response."""
+SECTION_NEEDS: Section.ValueType  # 5
+"""What is needed."""
+Global___Section: _TypeAlias = Section  # noqa: Y015
+
+class _ChangeKind:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ChangeKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ChangeKind.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CHANGE_KIND_UNSPECIFIED: _ChangeKind.ValueType  # 0
+    """Never sent."""
+    CHANGE_KIND_NEW: _ChangeKind.ValueType  # 1
+    """It had not been reported."""
+    CHANGE_KIND_CHANGED: _ChangeKind.ValueType  # 2
+    """A figure has another value."""
+    CHANGE_KIND_REVERSED: _ChangeKind.ValueType  # 3
+    """A state is now the opposite, or a claim is denied."""
+    CHANGE_KIND_ENDED: _ChangeKind.ValueType  # 4
+    """An order is lifted, or a figure is over or out of date."""
+
+class ChangeKind(_ChangeKind, metaclass=_ChangeKindEnumTypeWrapper):
+    """How something differs from what the reader knew."""
+
+CHANGE_KIND_UNSPECIFIED: ChangeKind.ValueType  # 0
+"""Never sent."""
+CHANGE_KIND_NEW: ChangeKind.ValueType  # 1
+"""It had not been reported."""
+CHANGE_KIND_CHANGED: ChangeKind.ValueType  # 2
+"""A figure has another value."""
+CHANGE_KIND_REVERSED: ChangeKind.ValueType  # 3
+"""A state is now the opposite, or a claim is denied."""
+CHANGE_KIND_ENDED: ChangeKind.ValueType  # 4
+"""An order is lifted, or a figure is over or out of date."""
+Global___ChangeKind: _TypeAlias = ChangeKind  # noqa: Y015
 
 class _ExportFormat:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -109,6 +273,8 @@ class _ExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportFo
     """The Summary message as JSON."""
     EXPORT_FORMAT_CSV: _ExportFormat.ValueType  # 4
     """CSV that opens in Excel."""
+    EXPORT_FORMAT_GEOJSON: _ExportFormat.ValueType  # 5
+    """What has a position, as GeoJSON (RFC 7946)."""
 
 class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
     """The form of an exported briefing."""
@@ -123,6 +289,8 @@ EXPORT_FORMAT_JSON: ExportFormat.ValueType  # 3
 """The Summary message as JSON."""
 EXPORT_FORMAT_CSV: ExportFormat.ValueType  # 4
 """CSV that opens in Excel."""
+EXPORT_FORMAT_GEOJSON: ExportFormat.ValueType  # 5
+"""What has a position, as GeoJSON (RFC 7946)."""
 Global___ExportFormat: _TypeAlias = ExportFormat  # noqa: Y015
 
 @_typing.final
@@ -138,6 +306,9 @@ class GetSummaryRequest(_message.Message):
     FILTER_FIELD_NUMBER: _builtins.int
     SINCE_FIELD_NUMBER: _builtins.int
     MAX_NEEDS_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
+    SINCE_TIME_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     stream: _builtins.str
     """The stream's name."""
     max_items: _builtins.int
@@ -150,9 +321,17 @@ class GetSummaryRequest(_message.Message):
     """The `cursor` of an earlier summary, for only what is new since."""
     max_needs: _builtins.int
     """Up to 2,000. When unset, 20."""
+    event: _builtins.str
+    """An event's id, for a summary of that event alone."""
+    language: _post_pb2.Language.ValueType
+    """The language of events' names and openings. When unset, that of most of the stream."""
     @_builtins.property
     def filter(self) -> _post_pb2.PostFilter:
         """Narrows the items and needs. Figures stay those of the whole event, as they stood at `end_time`."""
+
+    @_builtins.property
+    def since_time(self) -> _timestamp_pb2.Timestamp:
+        """In place of `since`: only what is new after this time."""
 
     def __init__(
         self,
@@ -164,10 +343,13 @@ class GetSummaryRequest(_message.Message):
         filter: _post_pb2.PostFilter | None = ...,
         since: _builtins.int = ...,
         max_needs: _builtins.int = ...,
+        event: _builtins.str = ...,
+        since_time: _timestamp_pb2.Timestamp | None = ...,
+        language: _post_pb2.Language.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "since_time", b"since_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "follow", b"follow", "max_items", b"max_items", "max_needs", b"max_needs", "max_words", b"max_words", "since", b"since", "stream", b"stream"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event", b"event", "filter", b"filter", "follow", b"follow", "language", b"language", "max_items", b"max_items", "max_needs", b"max_needs", "max_words", b"max_words", "since", b"since", "since_time", b"since_time", "stream", b"stream"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -215,10 +397,13 @@ class Summary(_message.Message):
     MATCHED_COUNT_FIELD_NUMBER: _builtins.int
     SAMPLED_FIELD_NUMBER: _builtins.int
     STALE_FIELD_NUMBER: _builtins.int
+    EVENTS_FIELD_NUMBER: _builtins.int
+    CHANGES_FIELD_NUMBER: _builtins.int
+    AS_OF_TIME_FIELD_NUMBER: _builtins.int
     post_count: _builtins.int
     """Posts stored in the stream, situational or not."""
     need_count: _builtins.int
-    """How many open calls there are. Of those far down the list, repeats are counted too."""
+    """How many open calls there are."""
     stream: _builtins.str
     """The stream's name."""
     cursor: _builtins.int
@@ -239,11 +424,23 @@ class Summary(_message.Message):
 
     @_builtins.property
     def figures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Figure]:
-        """The first of a kind is the event's best current figure. Reports that conflict with it follow."""
+        """The main event's totals. The first of a kind is its best current figure. Reports that conflict with it follow."""
 
     @_builtins.property
     def needs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Need]:
         """Open calls for help, the most urgent first."""
+
+    @_builtins.property
+    def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]:
+        """The stream's events, the main one first, each with its report."""
+
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]:
+        """With `since` or `since_time`, what has changed, the most important first."""
+
+    @_builtins.property
+    def as_of_time(self) -> _timestamp_pb2.Timestamp:
+        """The time that the summary holds for: that of its latest posts."""
 
     def __init__(
         self,
@@ -260,14 +457,345 @@ class Summary(_message.Message):
         matched_count: _builtins.int = ...,
         sampled: _builtins.bool = ...,
         stale: _builtins.bool = ...,
+        events: _abc.Iterable[Global___Event] | None = ...,
+        changes: _abc.Iterable[Global___Change] | None = ...,
+        as_of_time: _timestamp_pb2.Timestamp | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["as_of_time", b"as_of_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "figures", b"figures", "items", b"items", "matched_count", b"matched_count", "need_count", b"need_count", "needs", b"needs", "post_count", b"post_count", "sampled", b"sampled", "situational_count", b"situational_count", "stale", b"stale", "stream", b"stream", "unreadable_count", b"unreadable_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_of_time", b"as_of_time", "changes", b"changes", "cursor", b"cursor", "events", b"events", "figures", b"figures", "items", b"items", "matched_count", b"matched_count", "need_count", b"need_count", "needs", b"needs", "post_count", b"post_count", "sampled", b"sampled", "situational_count", b"situational_count", "stale", b"stale", "stream", b"stream", "unreadable_count", b"unreadable_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Summary: _TypeAlias = Summary  # noqa: Y015
+
+@_typing.final
+class Event(_message.Message):
+    """A hazard at a place and time, with its report. Its lines are the summary's `items` that have its id."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    POST_COUNT_FIELD_NUMBER: _builtins.int
+    FIGURES_FIELD_NUMBER: _builtins.int
+    PLACE_FIGURES_FIELD_NUMBER: _builtins.int
+    HAZARD_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    AS_OF_TIME_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
+    STATUSES_FIELD_NUMBER: _builtins.int
+    RUMOURS_FIELD_NUMBER: _builtins.int
+    HELPLINES_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """It lasts. If the event turns out to be part of another, this id then finds that one."""
+    name: _builtins.str
+    """Such as "Flood, Alderby"."""
+    post_count: _builtins.int
+    """Its situational posts. An estimate in a stream of over 1,000 posts."""
+    hazard: _builtins.str
+    """Such as "earthquake" or "flood", in English. Empty if its posts name none."""
+    opening: _builtins.str
+    """Two or three sentences, filled in from the facts: what, where, when, and the tolls."""
+    @_builtins.property
+    def figures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Figure]:
+        """Its totals, as in Summary."""
+
+    @_builtins.property
+    def place_figures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Figure]:
+        """Counts for places within it, by kind and then the largest first. They overlap, so do not add them up."""
+
+    @_builtins.property
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[_post_pb2.Place]:
+        """Its most named places."""
+
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """When it was first reported."""
+
+    @_builtins.property
+    def as_of_time(self) -> _timestamp_pb2.Timestamp:
+        """The time that its report holds for."""
+
+    @_builtins.property
+    def statuses(self) -> _containers.RepeatedCompositeFieldContainer[Global___Status]:
+        """The status board, orders and shelters included."""
+
+    @_builtins.property
+    def rumours(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rumour]:
+        """Claims that are denied or disputed."""
+
+    @_builtins.property
+    def helplines(self) -> _containers.RepeatedCompositeFieldContainer[Global___Helpline]:
+        """Numbers to ring."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        post_count: _builtins.int = ...,
+        figures: _abc.Iterable[Global___Figure] | None = ...,
+        place_figures: _abc.Iterable[Global___Figure] | None = ...,
+        hazard: _builtins.str = ...,
+        places: _abc.Iterable[_post_pb2.Place] | None = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        as_of_time: _timestamp_pb2.Timestamp | None = ...,
+        opening: _builtins.str = ...,
+        statuses: _abc.Iterable[Global___Status] | None = ...,
+        rumours: _abc.Iterable[Global___Rumour] | None = ...,
+        helplines: _abc.Iterable[Global___Helpline] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["as_of_time", b"as_of_time", "start_time", b"start_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_of_time", b"as_of_time", "figures", b"figures", "hazard", b"hazard", "helplines", b"helplines", "id", b"id", "name", b"name", "opening", b"opening", "place_figures", b"place_figures", "places", b"places", "post_count", b"post_count", "rumours", b"rumours", "start_time", b"start_time", "statuses", b"statuses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Event: _TypeAlias = Event  # noqa: Y015
+
+@_typing.final
+class Statement(_message.Message):
+    """What a post says, with its sources, time and support."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    POST_IDS_FIELD_NUMBER: _builtins.int
+    CREATE_TIME_FIELD_NUMBER: _builtins.int
+    POST_COUNT_FIELD_NUMBER: _builtins.int
+    AUTHOR_COUNT_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    MARK_ID_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """The post, or the part of it that says so."""
+    post_count: _builtins.int
+    """Posts that state it, copies included."""
+    author_count: _builtins.int
+    """Their named authors."""
+    verdict: _post_pb2.Verdict.ValueType
+    """The mark on its claim."""
+    mark_id: _builtins.int
+    """That mark's id, for DeleteMark."""
+    @_builtins.property
+    def post_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Posts that state it, one for each wording. The first is the post that the text came from."""
+
+    @_builtins.property
+    def create_time(self) -> _timestamp_pb2.Timestamp:
+        """When that post was written."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        post_ids: _abc.Iterable[_builtins.str] | None = ...,
+        create_time: _timestamp_pb2.Timestamp | None = ...,
+        post_count: _builtins.int = ...,
+        author_count: _builtins.int = ...,
+        verdict: _post_pb2.Verdict.ValueType = ...,
+        mark_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author_count", b"author_count", "create_time", b"create_time", "mark_id", b"mark_id", "post_count", b"post_count", "post_ids", b"post_ids", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Statement: _TypeAlias = Statement  # noqa: Y015
+
+@_typing.final
+class Status(_message.Message):
+    """A facility or an order, and its state."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FACILITY_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
+    facility: Global___Facility.ValueType
+    """What it is."""
+    name: _builtins.str
+    """As a post names it, such as "Mill Lane bridge"."""
+    @_builtins.property
+    def place(self) -> _post_pb2.Place:
+        """Where it is, if the post says."""
+
+    @_builtins.property
+    def state(self) -> Global___State:
+        """The latest state."""
+
+    @_builtins.property
+    def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___State]:
+        """Its earlier states, the oldest first."""
+
+    def __init__(
+        self,
+        *,
+        facility: Global___Facility.ValueType = ...,
+        name: _builtins.str = ...,
+        place: _post_pb2.Place | None = ...,
+        state: Global___State | None = ...,
+        history: _abc.Iterable[Global___State] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["place", b"place", "state", b"state"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["facility", b"facility", "history", b"history", "name", b"name", "place", b"place", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Status: _TypeAlias = Status  # noqa: Y015
+
+@_typing.final
+class State(_message.Message):
+    """A state of a facility or an order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UP_FIELD_NUMBER: _builtins.int
+    START_TIME_FIELD_NUMBER: _builtins.int
+    STATEMENT_FIELD_NUMBER: _builtins.int
+    up: _builtins.bool
+    """It is open, working or safe; an order is in force."""
+    @_builtins.property
+    def start_time(self) -> _timestamp_pb2.Timestamp:
+        """When this state was first reported."""
+
+    @_builtins.property
+    def statement(self) -> Global___Statement:
+        """The report."""
+
+    def __init__(
+        self,
+        *,
+        up: _builtins.bool = ...,
+        start_time: _timestamp_pb2.Timestamp | None = ...,
+        statement: Global___Statement | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["start_time", b"start_time", "statement", b"statement"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["start_time", b"start_time", "statement", b"statement", "up", b"up"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___State: _TypeAlias = State  # noqa: Y015
+
+@_typing.final
+class Rumour(_message.Message):
+    """A claim beside its denial."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CLAIM_FIELD_NUMBER: _builtins.int
+    DENIAL_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def claim(self) -> Global___Statement:
+        """The claim. Unset if only the denial was posted here."""
+
+    @_builtins.property
+    def denial(self) -> Global___Statement:
+        """The denial."""
+
+    def __init__(
+        self,
+        *,
+        claim: Global___Statement | None = ...,
+        denial: Global___Statement | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "denial", b"denial"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["claim", b"claim", "denial", b"denial"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rumour: _TypeAlias = Rumour  # noqa: Y015
+
+@_typing.final
+class Helpline(_message.Message):
+    """A post that gives numbers to ring."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    STATEMENT_FIELD_NUMBER: _builtins.int
+    TRUSTED_FIELD_NUMBER: _builtins.int
+    trusted: _builtins.bool
+    """A trusted author posted it, or it is marked verified. Only then are its numbers readable in exports."""
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As the post writes them."""
+
+    @_builtins.property
+    def statement(self) -> Global___Statement:
+        """The post."""
+
+    def __init__(
+        self,
+        *,
+        numbers: _abc.Iterable[_builtins.str] | None = ...,
+        statement: Global___Statement | None = ...,
+        trusted: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["statement", b"statement"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["numbers", b"numbers", "statement", b"statement", "trusted", b"trusted"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Helpline: _TypeAlias = Helpline  # noqa: Y015
+
+@_typing.final
+class Change(_message.Message):
+    """Something that differs from what the reader knew."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    FIGURE_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    RUMOUR_FIELD_NUMBER: _builtins.int
+    EARLIER_VALUE_FIELD_NUMBER: _builtins.int
+    kind: Global___ChangeKind.ValueType
+    """How."""
+    event_id: _builtins.str
+    """The event's id."""
+    earlier_value: _builtins.int
+    """A changed figure's value before."""
+    @_builtins.property
+    def figure(self) -> Global___Figure:
+        """A total."""
+
+    @_builtins.property
+    def status(self) -> Global___Status:
+        """A facility or an order."""
+
+    @_builtins.property
+    def rumour(self) -> Global___Rumour:
+        """A denial."""
+
+    def __init__(
+        self,
+        *,
+        kind: Global___ChangeKind.ValueType = ...,
+        event_id: _builtins.str = ...,
+        figure: Global___Figure | None = ...,
+        status: Global___Status | None = ...,
+        rumour: Global___Rumour | None = ...,
+        earlier_value: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["figure", b"figure", "rumour", b"rumour", "status", b"status", "subject", b"subject"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier_value", b"earlier_value", "event_id", b"event_id", "figure", b"figure", "kind", b"kind", "rumour", b"rumour", "status", b"status", "subject", b"subject"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_subject: _TypeAlias = _typing.Literal["figure", "status", "rumour"]  # noqa: Y015
+    _WhichOneofArgType_subject: _TypeAlias = _typing.Literal["subject", b"subject"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_subject) -> _WhichOneofReturnType_subject | None: ...
+
+Global___Change: _TypeAlias = Change  # noqa: Y015
 
 @_typing.final
 class SummaryItem(_message.Message):
@@ -288,12 +816,14 @@ class SummaryItem(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
     MARK_ID_FIELD_NUMBER: _builtins.int
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The line."""
     post_count: _builtins.int
     """Posts that state it, copies included. In a long stream, copies from long ago may go uncounted."""
     author_count: _builtins.int
-    """Their authors. An estimate where there are copies."""
+    """Their named authors. An estimate where there are copies."""
     topic_id: _builtins.str
     """Stays the same while the topic lasts."""
     edited: _builtins.bool
@@ -308,6 +838,10 @@ class SummaryItem(_message.Message):
     """The mark on its claim."""
     mark_id: _builtins.int
     """That mark's id, for DeleteMark."""
+    event_id: _builtins.str
+    """The event that it is about. Empty if none."""
+    section: Global___Section.ValueType
+    """Its part of that event's report."""
     @_builtins.property
     def post_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Posts that state it, one for each wording. The first is the post that the text came from."""
@@ -336,10 +870,12 @@ class SummaryItem(_message.Message):
         language: _post_pb2.Language.ValueType = ...,
         verdict: _post_pb2.Verdict.ValueType = ...,
         mark_id: _builtins.int = ...,
+        event_id: _builtins.str = ...,
+        section: Global___Section.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author_count", b"author_count", "category", b"category", "create_time", b"create_time", "edited", b"edited", "language", b"language", "mark_id", b"mark_id", "original_text", b"original_text", "post_count", b"post_count", "post_ids", b"post_ids", "text", b"text", "topic_id", b"topic_id", "topic_words", b"topic_words", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author_count", b"author_count", "category", b"category", "create_time", b"create_time", "edited", b"edited", "event_id", b"event_id", "language", b"language", "mark_id", b"mark_id", "original_text", b"original_text", "post_count", b"post_count", "post_ids", b"post_ids", "section", b"section", "text", b"text", "topic_id", b"topic_id", "topic_words", b"topic_words", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -363,6 +899,12 @@ class Figure(_message.Message):
     HISTORY_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
     CHANGED_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
+    ATTRIBUTION_FIELD_NUMBER: _builtins.int
+    PLACE_FIELD_NUMBER: _builtins.int
+    ALONE_FIELD_NUMBER: _builtins.int
+    TRUSTED_FIELD_NUMBER: _builtins.int
+    MARK_ID_FIELD_NUMBER: _builtins.int
     kind: Global___FigureKind.ValueType
     """Who is counted."""
     value: _builtins.int
@@ -381,6 +923,16 @@ class Figure(_message.Message):
     """The mark on its claim."""
     changed: _builtins.bool
     """With `since`, whether the figure reached this value after that summary."""
+    standing: Global___Standing.ValueType
+    """How its posts put it."""
+    attribution: _builtins.str
+    """Whom the first post attributes it to, in that post's words. Empty if nobody."""
+    alone: _builtins.bool
+    """Only one author reports it."""
+    trusted: _builtins.bool
+    """A trusted author reports it."""
+    mark_id: _builtins.int
+    """The id of the mark on its claim, for DeleteMark."""
     @_builtins.property
     def post_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A few posts that give it, the best first."""
@@ -392,6 +944,10 @@ class Figure(_message.Message):
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[Global___FigureStep]:
         """How the best figure got here, the oldest step first."""
+
+    @_builtins.property
+    def place(self) -> _post_pb2.Place:
+        """The place that it counts, if its posts name one."""
 
     def __init__(
         self,
@@ -408,10 +964,16 @@ class Figure(_message.Message):
         history: _abc.Iterable[Global___FigureStep] | None = ...,
         verdict: _post_pb2.Verdict.ValueType = ...,
         changed: _builtins.bool = ...,
+        standing: Global___Standing.ValueType = ...,
+        attribution: _builtins.str = ...,
+        place: _post_pb2.Place | None = ...,
+        alone: _builtins.bool = ...,
+        trusted: _builtins.bool = ...,
+        mark_id: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "place", b"place"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author_count", b"author_count", "changed", b"changed", "conflicting", b"conflicting", "create_time", b"create_time", "history", b"history", "kind", b"kind", "post_count", b"post_count", "post_ids", b"post_ids", "qualifier", b"qualifier", "text", b"text", "value", b"value", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alone", b"alone", "attribution", b"attribution", "author_count", b"author_count", "changed", b"changed", "conflicting", b"conflicting", "create_time", b"create_time", "history", b"history", "kind", b"kind", "mark_id", b"mark_id", "place", b"place", "post_count", b"post_count", "post_ids", b"post_ids", "qualifier", b"qualifier", "standing", b"standing", "text", b"text", "trusted", b"trusted", "value", b"value", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -470,10 +1032,15 @@ class Need(_message.Message):
     AUTHOR_COUNT_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
     MARK_ID_FIELD_NUMBER: _builtins.int
+    CASE_ID_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    VULNERABLE_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    EVENT_ID_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The call."""
     place: _builtins.str
-    """As written in the post, if it has one."""
+    """The whole address, or else the place, as written in the post."""
     urgency: _builtins.float
     """From 0 to 1."""
     post_count: _builtins.int
@@ -484,6 +1051,12 @@ class Need(_message.Message):
     """The mark on its claim."""
     mark_id: _builtins.int
     """That mark's id, for DeleteMark."""
+    case_id: _builtins.int
+    """Its case. The id lasts."""
+    people: _builtins.int
+    """How many people need help. 0 if the posts do not say."""
+    event_id: _builtins.str
+    """The event that it belongs to. Empty if none."""
     @_builtins.property
     def kinds(self) -> _containers.RepeatedScalarFieldContainer[Global___NeedKind.ValueType]:
         """What it asks for."""
@@ -500,6 +1073,14 @@ class Need(_message.Message):
     def contacts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Phone numbers, as written in the post."""
 
+    @_builtins.property
+    def vulnerable(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words that show who is vulnerable, such as "newborn"."""
+
+    @_builtins.property
+    def position(self) -> _post_pb2.Place:
+        """The most exact position known."""
+
     def __init__(
         self,
         *,
@@ -514,10 +1095,15 @@ class Need(_message.Message):
         author_count: _builtins.int = ...,
         verdict: _post_pb2.Verdict.ValueType = ...,
         mark_id: _builtins.int = ...,
+        case_id: _builtins.int = ...,
+        people: _builtins.int = ...,
+        vulnerable: _abc.Iterable[_builtins.str] | None = ...,
+        position: _post_pb2.Place | None = ...,
+        event_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "position", b"position"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author_count", b"author_count", "contacts", b"contacts", "create_time", b"create_time", "kinds", b"kinds", "mark_id", b"mark_id", "place", b"place", "post_count", b"post_count", "post_ids", b"post_ids", "text", b"text", "urgency", b"urgency", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["author_count", b"author_count", "case_id", b"case_id", "contacts", b"contacts", "create_time", b"create_time", "event_id", b"event_id", "kinds", b"kinds", "mark_id", b"mark_id", "people", b"people", "place", b"place", "position", b"position", "post_count", b"post_count", "post_ids", b"post_ids", "text", b"text", "urgency", b"urgency", "verdict", b"verdict", "vulnerable", b"vulnerable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
