@@ -51,3 +51,7 @@ class StoredPost:
     category: Category
     urgency: float
     model: str
+    arrival: int = 0
+    link: str = ""
+    point: tuple[float, float] | None = None
+    """Latitude and longitude."""

@@ -33,6 +33,10 @@ def shutting_down() -> ServiceError:
     return unavailable("SHUTTING_DOWN", "the server is shutting down; connect again")
 
 
+def fenced() -> ServiceError:
+    return unavailable("OWNER_CHANGED", "the stream has a newer owner; try again")
+
+
 def storage_full() -> ServiceError:
     message = "the server's disk is full, so nothing more can be stored; free some space and send again"
     return ServiceError(StatusCode.RESOURCE_EXHAUSTED, "STORAGE_FULL", message)

@@ -112,7 +112,8 @@ class Host:
                     posts = (post for matches in found for post in view.posts(matches.seqs.tolist()))
                     seqs.update(post.seq for post in posts if post.author == request.author)
             stream.delete(sorted(seqs))
-            return len(seqs)
+        stream.log.scrub()
+        return len(seqs)
 
     def expire(self, info: StreamInfo) -> int:
         """Delete some of the posts that have outlived the stream's retention. Returns how many."""

@@ -1,14 +1,14 @@
 """Sorting a batch of posts into new, known and bad ones, and packing the new ones for the log."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import chain
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from crisiswire.limits import MAX_AUTHOR_BYTES, MAX_ID_BYTES, MAX_TEXT_BYTES, size_problem
+from crisiswire.limits import MAX_AUTHOR_BYTES, MAX_ID_BYTES, MAX_TEXT_BYTES, origin_problem, size_problem
 from crisiswire.v1.ingest_pb2 import OUTCOME_ALREADY_STORED, OUTCOME_REJECTED, PostResult
 from crisiswire.v1.post_pb2 import Post
 from crisiswire_engine.kernel import Hashes, Ints
@@ -16,7 +16,7 @@ from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.posts import NO_TIME, StoredPost
 from crisiswire_engine.reading import Reading
 from crisiswire_server.clock import from_timestamp
-from crisiswire_server.storage.records import ROW, Record
+from crisiswire_server.storage.records import ROW, Origin, Record, Rows, pack_origins
 
 UNREADABLE = "stored, but left out of summaries: it has no words in a language of this stream"
 
@@ -41,6 +41,8 @@ class Incoming:
     """The ids, authors and texts in UTF-8."""
     sizes: Ints
     keys: Hashes
+    origins: dict[int, Origin]
+    """By row, for the posts that have a link or a point."""
 
     @classmethod
     def of(cls, posts: Sequence[Post]) -> Incoming:
@@ -51,7 +53,8 @@ class Incoming:
             ids = [given or derived_id(*rest) for given, *rest in zip(ids, texts, authors, times, strict=True)]  # type: ignore[arg-type]
         encoded = tuple(list(map(str.encode, column)) for column in (ids, authors, texts))
         sizes = np.fromiter(map(len, chain(*encoded)), np.int64).reshape(3, -1)
-        return cls(ids, texts, times, encoded, sizes, keys_of(encoded[0]))
+        origins = {row: _origin(post) for row, post in enumerate(posts) if post.link or post.HasField("point")}
+        return cls(ids, texts, times, encoded, sizes, keys_of(encoded[0]), origins)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -59,12 +62,14 @@ class Incoming:
     def take(self, rows: list[int]) -> Incoming:
         ids, texts, times = ([column[row] for row in rows] for column in (self.ids, self.texts, self.times))
         encoded = tuple([column[row] for row in rows] for column in self.encoded)
-        return Incoming(ids, texts, times, encoded, self.sizes[:, rows], self.keys[rows])  # type: ignore[arg-type]
+        origins = {new: self.origins[row] for new, row in enumerate(rows) if row in self.origins}
+        return Incoming(ids, texts, times, encoded, self.sizes[:, rows], self.keys[rows], origins)  # type: ignore[arg-type]
 
     def problems(self) -> dict[int, str]:
         """Why each bad post is refused."""
         too_large = (self.sizes.T > (MAX_ID_BYTES, MAX_AUTHOR_BYTES, MAX_TEXT_BYTES)).any(axis=1)
         found = {row: "the text is empty" for row, text in enumerate(self.texts) if not text or text.isspace()}
+        found |= {row: problem for row, origin in self.origins.items() if (problem := origin_problem(*origin))}
         if None in self.times:
             reason = "create_time is not a time between the years 1 and 9999"
             found |= {row: reason for row, time in enumerate(self.times) if time is None}
@@ -76,16 +81,36 @@ class Incoming:
     def record(self, reading: Reading, first_seq: int, models: str, arrival: int) -> Record:
         ids, authors, texts = self.encoded
         rows, times = np.empty(len(self), ROW), np.array(self.times, np.int64)
-        rows["id_key"], rows["fingerprint"] = self.keys, reading.fingerprints
+        rows["id_key"] = self.keys
         rows["author_key"] = np.where(self.sizes[1] > 0, keys_of(authors), ~self.keys)
         rows["has_own_time"] = own = times != NO_TIME
         rows["time"], rows["arrival"], rows["live"] = np.where(own, times, arrival), arrival, True
-        rows["situational"], rows["urgency"] = reading.labels.situational, reading.labels.urgency
-        rows["category"], rows["language"] = reading.labels.category, reading.languages
+        _label(rows, reading)
         rows["id_bytes"], rows["author_bytes"], rows["text_bytes"] = self.sizes
         rows["text_characters"] = list(map(len, self.texts))
         names = b"".join(chain.from_iterable(zip(ids, authors, strict=True)))
-        return Record(first_seq, models, rows, names, b"".join(texts))
+        origins = pack_origins({first_seq + row: origin for row, origin in self.origins.items()})
+        return Record(first_seq, models, rows, names, b"".join(texts), origins)
+
+
+def relabelled(record: Record, read: Callable[[list[str]], Reading], models: str) -> Record:
+    """The record as these models would have labelled it."""
+    rows, live = record.rows.copy(), np.flatnonzero(record.rows["live"])
+    if len(live):
+        labelled = rows[live]
+        _label(labelled, read(record.texts_at(live)))
+        rows[live] = labelled
+    return replace(record, models=models, rows=rows)
+
+
+def _label(rows: Rows, reading: Reading) -> None:
+    rows["situational"], rows["urgency"] = reading.labels.situational, reading.labels.urgency
+    rows["category"], rows["language"] = reading.labels.category, reading.languages
+    rows["fingerprint"] = reading.fingerprints
+
+
+def _origin(post: Post) -> Origin:
+    return post.link, (post.point.latitude, post.point.longitude) if post.HasField("point") else None
 
 
 @dataclass(frozen=True)

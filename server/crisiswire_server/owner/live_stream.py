@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ from crisiswire_server.errors import ServiceError
 from crisiswire_server.owner.briefing import Standing, compose
 from crisiswire_server.owner.corrections import Corrections
 from crisiswire_server.owner.id_index import IdIndex
-from crisiswire_server.owner.intake import Incoming, Sorted, keys_of
+from crisiswire_server.owner.intake import Incoming, Sorted, keys_of, relabelled
 from crisiswire_server.owner.replay import engine_input, replay
 from crisiswire_server.owner.results import Ingested, responses
 from crisiswire_server.owner.scan import Query, scan
@@ -53,6 +54,8 @@ class LiveStream:
         self._state, self._index = StreamState(self.settings, models), IdIndex(scratch)
         self._saved_at = self._unsaved_bytes = self._edits = 0
         self._summaries: dict[bytes, Summary] = {}
+        read_anew = partial(read, language=BY_NUMBER.get(info.language), models=models)
+        log.relabel(self._model_names, partial(relabelled, read=read_anew, models=self._model_names))
         with log.view() as view:
             self._load(view)
         self.save()
@@ -115,7 +118,6 @@ class LiveStream:
             self.edited()
             self._reinstate_copies({lost for posts in gone for lost in self._state.evict(*posts)})
         self.save(after=1)
-        self.log.scrub()
 
     def edited(self) -> None:
         self._edits += 1

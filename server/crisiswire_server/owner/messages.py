@@ -74,7 +74,14 @@ def need_message(need: Need, marks: Marks) -> summary_pb2.Need:
 
 def post_message(post: StoredPost, source: Source | None, marks: Marks) -> post_pb2.StoredPost:
     return post_pb2.StoredPost(
-        post=post_pb2.Post(id=post.id, text=post.text, author=post.author, create_time=to_timestamp(post.time)),
+        post=post_pb2.Post(
+            id=post.id,
+            text=post.text,
+            author=post.author,
+            create_time=to_timestamp(post.time),
+            link=post.link,
+            point=post.point and post_pb2.Point(latitude=post.point[0], longitude=post.point[1]),
+        ),
         situational=post.situational >= SITUATIONAL_THRESHOLD,
         situational_score=post.situational,
         urgency=post.urgency,

@@ -1,125 +1,23 @@
-"""One stream's log: its posts, people's marks, and a snapshot of the engine. Only its owner may write."""
+"""One stream's log: its posts, people's marks and edits, and a snapshot of the engine. Only its owner may write."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import batched
 
 import numpy as np
 
-from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.posts import StoredPost
-from crisiswire_server.errors import ServiceError, unavailable
+from crisiswire_server.errors import fenced
 from crisiswire_server.storage.backend import Database, Session
-from crisiswire_server.storage.records import ROW, Record, Rows, join
+from crisiswire_server.storage.records import Record, join
+from crisiswire_server.storage.shelf import Shelf
+from crisiswire_server.storage.view import PAGE_RECORDS, LogView, Snapshot, StoredMark, Totals
+
+__all__ = ["Log", "LogView", "OwnedLog", "Snapshot", "StoredMark", "Totals"]
 
 RECORD_POSTS = 512
 OPEN_RECORD_BYTES = 12_000
 """A last record smaller than this is extended, so that single posts do not make a row each."""
-PAGE_RECORDS = 16
-
-
-class Totals(NamedTuple):
-    next_seq: int = 0
-    next_mark: int = 1
-    posts: int = 0
-    situational: int = 0
-    unreadable: int = 0
-
-    def counting(self, rows: Rows, sign: int) -> Totals:
-        """With these rows added or taken away."""
-        return self._replace(
-            posts=self.posts + sign * int(np.count_nonzero(rows["live"])),
-            situational=self.situational + sign * int(np.count_nonzero(rows["situational"] >= SITUATIONAL_THRESHOLD)),
-            unreadable=self.unreadable + sign * int(np.count_nonzero(rows["live"] & (rows["language"] == 0))),
-        )
-
-
-class StoredMark(NamedTuple):
-    id: int
-    seq: int
-    verdict: int
-    created: int
-    claim: bytes
-
-
-class Snapshot(NamedTuple):
-    next_seq: int
-    version: str
-    content: bytes
-
-
-def fenced() -> ServiceError:
-    return unavailable("OWNER_CHANGED", "the stream has a newer owner; try again")
-
-
-@dataclass(frozen=True)
-class LogView:
-    """The log as it stood at one moment."""
-
-    session: Session
-    key: str
-
-    def totals(self) -> Totals:
-        row = self.session.execute(
-            f"SELECT {', '.join(Totals._fields)} FROM logs WHERE stream = ?", [self.key]
-        ).fetchone()
-        if row is None:
-            raise fenced()
-        return Totals(*row)
-
-    def records(
-        self, from_seq: int = 0, *, texts: bool = True, times: tuple[int, int] | None = None
-    ) -> Iterator[Record]:
-        """From the record that holds `from_seq`. With `times`, only those that may have a post between them."""
-        columns = "names, texts" if texts else "NULL, NULL"
-        overlap = "AND latest >= ? AND earliest < ?" if times else ""
-        sql = f"""SELECT first_seq, models, labels, {columns} FROM records
-            WHERE stream = ? AND first_seq >= ? {overlap} ORDER BY first_seq LIMIT {PAGE_RECORDS}"""
-        start = self._start_of(from_seq)
-        while page := self.session.execute(sql, [self.key, start, *(times or ())]).fetchall():
-            yield from (_record(*row) for row in page)
-            start = page[-1][0] + 1
-
-    def record_with(self, seq: int) -> Record:
-        sql = """SELECT first_seq, models, labels, names, texts FROM records
-            WHERE stream = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1"""
-        return _record(*self.session.execute(sql, [self.key, seq]).fetchone())
-
-    def by_record(self, seqs: Iterable[int]) -> Iterator[tuple[Record, list[int]]]:
-        """Each record that holds some of these posts, with the ones that it holds."""
-        wanted, start = np.unique(np.fromiter(seqs, np.int64)), 0
-        while start < len(wanted):
-            record = self.record_with(int(wanted[start]))
-            stop = max(int(wanted.searchsorted(record.next_seq)), start + 1)
-            yield record, wanted[start:stop].tolist()
-            start = stop
-
-    def posts(self, seqs: Iterable[int]) -> list[StoredPost]:
-        """In the order of the stream, less those that were deleted."""
-        return [post for record, held in self.by_record(seqs) for post in record.posts(held)]
-
-    def arrived_before(self, arrival: int, most_records: int) -> list[int]:
-        sql = """SELECT first_seq, labels FROM records
-            WHERE stream = ? AND first_arrival < ? ORDER BY first_seq LIMIT ?"""
-        seqs: list[int] = []
-        for first_seq, labels in self.session.execute(sql, [self.key, arrival, most_records]).fetchall():
-            rows = np.frombuffer(labels, ROW)
-            seqs += (first_seq + np.flatnonzero(rows["live"] & (rows["arrival"] < arrival))).tolist()
-        return seqs
-
-    def marks(self) -> list[StoredMark]:
-        sql = f"SELECT {', '.join(StoredMark._fields)} FROM marks WHERE stream = ? ORDER BY id"
-        return [StoredMark(*row) for row in self.session.execute(sql, [self.key]).fetchall()]
-
-    def snapshot(self) -> Snapshot | None:
-        sql = "SELECT next_seq, version, content FROM snapshots WHERE stream = ?"
-        row = self.session.execute(sql, [self.key]).fetchone()
-        return Snapshot(*row) if row else None
-
-    def _start_of(self, seq: int) -> int:
-        sql = "SELECT max(first_seq) FROM records WHERE stream = ? AND first_seq <= ?"
-        return int(self.session.execute(sql, [self.key, seq]).fetchone()[0] or 0)
 
 
 class Log:
@@ -133,7 +31,7 @@ class Log:
     @contextmanager
     def view(self) -> Iterator[LogView]:
         with self._database.reading() as session:
-            yield LogView(session, self._key)
+            yield LogView(session, self._key, self._database.format_in(session))
 
     def posts(self, seqs: Iterable[int]) -> list[StoredPost]:
         with self.view() as view:
@@ -141,11 +39,16 @@ class Log:
 
     def claim(self) -> OwnedLog:
         """Become the owner. Every earlier one is refused from now on."""
+        self._database.upgrade()
         with self._database.writing() as session:
             session.execute("UPDATE logs SET epoch = epoch + 1 WHERE stream = ?", [self._key])
             totals = LogView(session, self._key).totals()
             (epoch,) = session.execute("SELECT epoch FROM logs WHERE stream = ?", [self._key]).fetchone()
         return OwnedLog(self._database, self._key, epoch, totals)
+
+    def scrub(self) -> None:
+        """Wait until the bytes of what was deleted have left the files. Any thread may, and writes go on meanwhile."""
+        self._database.scrub(wait=True)
 
     def close(self) -> None:
         self._database.close()
@@ -157,67 +60,98 @@ class OwnedLog(Log):
     def __init__(self, database: Database, key: str, epoch: int, totals: Totals) -> None:
         super().__init__(database, key)
         self.epoch, self.totals = epoch, totals
+        self.shelf = Shelf(database, key, epoch)
         self._last: Record | None = None
 
     def check_ownership(self) -> None:
-        with self._database.reading() as session:
-            if session.execute("SELECT epoch FROM logs WHERE stream = ?", [self._key]).fetchone() != (self.epoch,):
-                raise fenced()
+        if self._database.row("SELECT epoch FROM logs WHERE stream = ?", [self._key]) != (self.epoch,):
+            raise fenced()
 
     def append(self, record: Record) -> None:
         totals = self.totals.counting(record.rows, 1)._replace(next_seq=record.next_seq)
         if self._last and self._last.models == record.models and len(record) < RECORD_POSTS // 2:
             record = join([self._last, record])
-        parts = [record]
-        if len(record) > RECORD_POSTS:
-            parts = [record.part(start, start + RECORD_POSTS) for start in range(0, len(record), RECORD_POSTS)]
+        parts = record.parts(RECORD_POSTS)
         with self._writing(totals) as session:
             for part in parts:
                 self._put(session, part)
-        self._last = parts[-1] if parts[-1].rows.nbytes + len(parts[-1].texts) < OPEN_RECORD_BYTES else None
+        last = parts[-1]
+        self._last = last if last.rows.nbytes + len(last.texts) + len(last.packed_origins) < OPEN_RECORD_BYTES else None
 
     def delete(self, seqs: Sequence[int]) -> None:
         """Rewrite the posts' records without them. The snapshot goes too, since it still counts them."""
-        self._last, totals = None, self.totals
-        with self._writing(totals) as session:
-            for record, held in LogView(session, self._key).by_record(seqs):
-                deleted = np.isin(record.seqs, held)
-                totals = totals.counting(record.rows[deleted], -1)
-                self._put(session, record.without(deleted))
-            session.execute("DELETE FROM snapshots WHERE stream = ?", [self._key])
-            self._set_totals(session, totals)
-        self.totals = totals
+        self._rewrite(seqs, lambda record, held: record.without(np.isin(record.seqs, held)))
+        self._database.scrub(wait=False)
 
-    def scrub(self) -> None:
-        self._database.scrub()
+    def relabel(self, models: str, relabelled: Callable[[Record], Record]) -> None:
+        """Rewrite each record that other models labelled. What was done before a crash is not done again."""
+        with self.view() as view:
+            stale = view.labelled_otherwise(models)
+        for page in batched(stale, PAGE_RECORDS, strict=False):
+            # Reading takes long, and a writer that is silent for long is taken to be frozen.
+            with self.view() as view:
+                fresh = {seq: relabelled(view.record_with(seq)) for seq in page}
+            self._rewrite(page, lambda record, _: fresh[record.first_seq])  # noqa: B023
 
     def add_mark(self, mark: StoredMark) -> None:
-        """It replaces any mark on the same post."""
-        with self._writing(self.totals._replace(next_mark=mark.id + 1)) as session:
-            session.execute("DELETE FROM marks WHERE stream = ? AND seq = ?", [self._key, mark.seq])
-            session.execute("INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)", [self._key, *mark])
+        self.put_marks([mark])
+
+    def put_marks(self, marks: Sequence[StoredMark]) -> None:
+        """In one transaction. A mark whose id is taken only replaces that mark's claim."""
+        next_mark = max([self.totals.next_mark, *(mark.id + 1 for mark in marks)])
+        sql = (
+            "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (stream, id) DO UPDATE SET claim = excluded.claim"
+        )
+        with self._writing(self.totals._replace(next_mark=next_mark)) as session:
+            session.executemany(sql, [(self._key, *mark) for mark in marks])
 
     def remove_mark(self, mark_id: int) -> bool:
         with self._writing(self.totals) as session:
             return session.execute("DELETE FROM marks WHERE stream = ? AND id = ?", [self._key, mark_id]).rowcount > 0
 
+    def put_entries(self, changes: Iterable[tuple[str, str, bytes | None]]) -> None:
+        """Each change is a kind, a key, and the new content or None to erase it. They are one transaction."""
+        last = {(self._key, kind, key.encode()): content for kind, key, content in changes}
+        if not last:
+            return
+        erased = [place for place, content in last.items() if content is None]
+        sql = """INSERT INTO entries VALUES (?, ?, ?, ?)
+            ON CONFLICT (stream, kind, key) DO UPDATE SET content = excluded.content"""
+        with self._writing(self.totals) as session:
+            session.executemany("DELETE FROM entries WHERE stream = ? AND kind = ? AND key = ?", erased)
+            session.executemany(sql, [(*place, content) for place, content in last.items() if content is not None])
+        if erased:
+            self._database.scrub(wait=False)
+
     def save_snapshot(self, snapshot: Snapshot) -> None:
+        """With the shelf, so that the two always match on disk."""
         with self._writing(self.totals) as session:
             session.execute("DELETE FROM snapshots WHERE stream = ?", [self._key])
             session.execute("INSERT INTO snapshots VALUES (?, ?, ?, ?)", [self._key, *snapshot])
+            self.shelf.write(session)
+        self.shelf.committed()
 
     def copy_from(self, source: LogView) -> None:
-        """Fill this empty log with another's content, record for record."""
-        for record in source.records():
+        """Fill this empty log with another's content. The snapshot and the shelf are caches, and are left out."""
+        for page in batched(source.records(), PAGE_RECORDS, strict=False):
             with self._writing(self.totals) as session:
-                self._put(session, record)
-        for mark in source.marks():
-            self.add_mark(mark)
+                for record in page:
+                    self._put(session, record)
+        for kind in source.entry_kinds():
+            self.put_entries((kind, key, content) for key, content in source.entries(kind))
         self.totals = source.totals()
-        if snapshot := source.snapshot():
-            self.save_snapshot(snapshot)
-        with self._writing(self.totals):
-            pass
+        self.put_marks(source.marks())
+
+    def _rewrite(self, seqs: Sequence[int], changed: Callable[[Record, list[int]], Record]) -> None:
+        self._last, totals = None, self.totals
+        with self._writing(totals) as session:
+            for old, held in LogView(session, self._key).by_record(seqs):
+                new = changed(old, held)
+                totals = totals.counting(old.rows, -1).counting(new.rows, 1)
+                self._put(session, new)
+            session.execute("DELETE FROM snapshots WHERE stream = ?", [self._key])
+            self._set_totals(session, totals)
+        self.totals = totals
 
     @contextmanager
     def _writing(self, totals: Totals) -> Iterator[Session]:
@@ -237,12 +171,9 @@ class OwnedLog(Log):
         live = record.rows["live"]
         times, arrivals = record.rows["time"][live], record.rows["arrival"][live]
         bounds = [int(times.min()), int(times.max()), int(arrivals.min())] if len(times) else [None] * 3
-        sql = """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, first_seq) DO UPDATE SET
+        sql = """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (stream, first_seq) DO UPDATE SET
             earliest = excluded.earliest, latest = excluded.latest, first_arrival = excluded.first_arrival,
-            labels = excluded.labels, names = excluded.names, texts = excluded.texts"""
-        content = record.models, record.rows.tobytes(), record.names, record.texts
+            models = excluded.models, labels = excluded.labels, names = excluded.names, texts = excluded.texts,
+            origins = excluded.origins"""
+        content = record.models, record.rows.tobytes(), record.names, record.texts, record.packed_origins
         session.execute(sql, [self._key, record.first_seq, *bounds, *content])
-
-
-def _record(first_seq: int, models: str, labels: bytes, names: bytes | None, texts: bytes | None) -> Record:
-    return Record(first_seq, models, np.frombuffer(labels, ROW), names or b"", texts or b"")

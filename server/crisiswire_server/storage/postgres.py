@@ -1,14 +1,15 @@
 """A PostgreSQL database: all streams share its tables, in the schema `crisiswire`, and each locks only its own rows."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from grpc import StatusCode
 
 from crisiswire_server.errors import ServiceError, newer_format, storage_full, unavailable
-from crisiswire_server.storage.backend import CATALOG_SCHEMA, FORMAT_VERSION, LOG_SCHEMA, Cursor, Database, Session
+from crisiswire_server.storage.backend import Cursor, Database, Session
+from crisiswire_server.storage.schema import CATALOG_STEPS, FORMAT_VERSION, LOG_STEPS, LOG_TABLES, Steps
 
 try:
     import psycopg
@@ -43,16 +44,16 @@ END_FROZEN_WRITERS = f"""
     WHERE datname = current_database() AND usename = session_user AND application_name = 'crisiswire'
     AND backend_xid IS NOT NULL AND wait_event_type = 'Client'
     AND state_change < now() - interval '{FROZEN_SECONDS}s'"""
-SCHEMA = (
-    "CREATE SCHEMA IF NOT EXISTS crisiswire",
-    *CATALOG_SCHEMA,
-    *LOG_SCHEMA,
-    # EXTERNAL is uncompressed: the default compression would cost the database more than all its other work.
-    """ALTER TABLE records ALTER labels SET STORAGE EXTERNAL, ALTER names SET STORAGE EXTERNAL,
-        ALTER texts SET STORAGE EXTERNAL""",
-    "ALTER TABLE snapshots ALTER content SET STORAGE EXTERNAL",
-    "CREATE TABLE format (version INTEGER NOT NULL, identity TEXT NOT NULL)",
-    f"INSERT INTO format VALUES ({FORMAT_VERSION}, gen_random_uuid())",
+OWN_STEPS: Steps = (
+    (
+        # EXTERNAL is uncompressed: the default compression would cost the database more than all its other work.
+        """ALTER TABLE records ALTER labels SET STORAGE EXTERNAL, ALTER names SET STORAGE EXTERNAL,
+            ALTER texts SET STORAGE EXTERNAL""",
+        "ALTER TABLE snapshots ALTER content SET STORAGE EXTERNAL",
+        "CREATE TABLE format (version INTEGER NOT NULL, identity TEXT NOT NULL)",
+        "INSERT INTO format VALUES (1, gen_random_uuid())",
+    ),
+    ("ALTER TABLE records ALTER origins SET STORAGE EXTERNAL", "ALTER TABLE shelf ALTER content SET STORAGE EXTERNAL"),
 )
 
 
@@ -76,6 +77,10 @@ class _Transaction:
                 self._has_run = True
                 return cursor
 
+    def executemany(self, sql: str, rows: Iterable[Sequence[Any]], /) -> None:
+        if rows := list(rows):
+            self._connection.cursor().executemany(sql.replace("?", "%s"), rows)
+
 
 class PostgresDatabase:
     """Connections are not limited in number, since a thread that holds a view may need a second one."""
@@ -83,6 +88,7 @@ class PostgresDatabase:
     def __init__(self, options: dict[str, Any]) -> None:
         self._options = options
         self._idle: list[Connection] | None = []
+        self._is_current = False
 
     def writing(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN ISOLATION LEVEL READ COMMITTED")
@@ -90,7 +96,21 @@ class PostgresDatabase:
     def reading(self) -> AbstractContextManager[Session]:
         return self._transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    def scrub(self) -> None:
+    def row(self, sql: str, parameters: Sequence[Any]) -> Any:
+        with self.reading() as session:
+            return session.execute(sql, parameters).fetchone()
+
+    def format_in(self, session: Session) -> int:
+        if self._is_current:
+            return FORMAT_VERSION
+        version: int = session.execute("SELECT version FROM crisiswire.format").fetchone()[0]
+        self._is_current = version == FORMAT_VERSION
+        return version
+
+    def upgrade(self) -> None:
+        """Does nothing: the backend upgrades every stream's tables at once."""
+
+    def scrub(self, *, wait: bool) -> None:
         """Does nothing. No query can see deleted posts, but only the database's operator can erase their bytes.
 
         Plain VACUUM overwrites nothing, VACUUM FULL stops every stream, and neither reaches the write-ahead log.
@@ -169,7 +189,7 @@ class PostgresBackend:
     def drop_log(self, key: str) -> None:
         with self.catalog.writing() as session:
             # `logs` comes first: that waits for a write in progress, and refuses every later one.
-            for table in "logs", "records", "marks", "snapshots":
+            for table in LOG_TABLES:
                 session.execute(f"DELETE FROM {table} WHERE stream = ?", [key])
 
     def close(self) -> None:
@@ -181,14 +201,18 @@ class PostgresBackend:
                 # Several servers may start at once on an empty database.
                 session.execute("SELECT pg_advisory_xact_lock(hashtext('crisiswire'))")
             sql = "SELECT 1 FROM pg_tables WHERE schemaname = 'crisiswire' AND tablename = 'format'"
-            if session.execute(sql).fetchone():
-                if (version := session.execute("SELECT version FROM crisiswire.format").fetchone()[0]) > FORMAT_VERSION:
-                    raise newer_format("the database", version, FORMAT_VERSION)
-            elif create:
-                for statement in SCHEMA:
-                    session.execute(statement)
-            else:
+            version = self.catalog.format_in(session) if session.execute(sql).fetchone() else 0
+            if version > FORMAT_VERSION:
+                raise newer_format("the database", version, FORMAT_VERSION)
+            if not version and not create:
                 raise ValueError("the database holds no Crisiswire data; check its name")
+            if create and version < FORMAT_VERSION:
+                if not version:
+                    session.execute("CREATE SCHEMA IF NOT EXISTS crisiswire")
+                for step in range(version, FORMAT_VERSION):
+                    for statement in (*CATALOG_STEPS[step], *LOG_STEPS[step], *OWN_STEPS[step]):
+                        session.execute(statement)
+                session.execute("UPDATE format SET version = ?", [FORMAT_VERSION])
 
 
 def _parsed(url: str) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """The unit of the log: a few hundred posts in columns. A row for each post would cost more than all the rest."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -33,6 +34,14 @@ ROW = np.dtype(
 """Times are microseconds since 1970. A deleted post leaves a tombstone: a row of zeros but for `id_key`."""
 
 Rows = NDArray[np.void]
+Origin = tuple[str, tuple[float, float] | None]
+"""A post's link, and its latitude and longitude."""
+NO_ORIGIN: Origin = "", None
+_decode_origins = msgspec.msgpack.Decoder(dict[int, Origin]).decode
+
+
+def pack_origins(origins: Mapping[int, Origin]) -> bytes:
+    return msgspec.msgpack.encode(origins) if origins else b""
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,7 @@ class Record:
     names: bytes
     """Each post's id and then its author, in UTF-8."""
     texts: bytes
+    packed_origins: bytes = b""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -55,6 +65,10 @@ class Record:
     @property
     def seqs(self) -> Ints:
         return np.arange(self.first_seq, self.next_seq)
+
+    def origins(self) -> dict[int, Origin]:
+        """By sequence number, for the posts that have a link or a point."""
+        return _decode_origins(self.packed_origins) if self.packed_origins else {}
 
     def texts_at(self, positions: Ints) -> list[str]:
         starts = self._starts()[1]
@@ -68,13 +82,14 @@ class Record:
     def posts(self, seqs: Iterable[int]) -> list[StoredPost]:
         """Those of the posts that are not deleted."""
         name_starts, text_starts = self._starts()
-        models, posts = ["", *self.models.split("\n")], []
+        models, origins, posts = ["", *self.models.split("\n")], self.origins(), []
         for seq in seqs:
             index = seq - self.first_seq
-            _, author_key, fingerprint, time, _, situational, urgency, *sizes = self.rows[index].item()
+            _, author_key, fingerprint, time, arrival, situational, urgency, *sizes = self.rows[index].item()
             id_bytes, author_bytes, text_bytes, _, category, language, has_own_time, live = sizes
             if live:
                 name, text = int(name_starts[index]), int(text_starts[index])
+                link, point = origins.get(seq, NO_ORIGIN)
                 post = StoredPost(
                     seq=seq,
                     id=self.names[name : name + id_bytes].decode(),
@@ -89,16 +104,25 @@ class Record:
                     category=Category(category),
                     urgency=urgency,
                     model=models[language],
+                    arrival=arrival,
+                    link=link,
+                    point=point,
                 )
                 posts.append(post)
         return posts
 
-    def part(self, start: int, stop: int) -> Record:
-        name_starts, text_starts = self._starts()
-        stop = min(stop, len(self))
-        names = self.names[name_starts[start] : name_starts[stop]]
-        texts = self.texts[text_starts[start] : text_starts[stop]]
-        return Record(self.first_seq + start, self.models, self.rows[start:stop], names, texts)
+    def parts(self, size: int) -> list[Record]:
+        if len(self) <= size:
+            return [self]
+        (name_starts, text_starts), origins, parts = self._starts(), self.origins(), []
+        for start in range(0, len(self), size):
+            stop = min(start + size, len(self))
+            names = self.names[name_starts[start] : name_starts[stop]]
+            texts = self.texts[text_starts[start] : text_starts[stop]]
+            seqs = range(self.first_seq + start, self.first_seq + stop)
+            held = pack_origins({seq: origins[seq] for seq in seqs if seq in origins} if origins else {})
+            parts.append(Record(seqs.start, self.models, self.rows[start:stop], names, texts, held))
+        return parts
 
     def without(self, deleted: Mask) -> Record:
         rows = self.rows.copy()
@@ -108,7 +132,8 @@ class Record:
             np.repeat(~deleted, self.rows["id_bytes"] + self.rows["author_bytes"])
         ]
         texts = np.frombuffer(self.texts, np.uint8)[np.repeat(~deleted, self.rows["text_bytes"])]
-        return replace(self, rows=rows, names=names.tobytes(), texts=texts.tobytes())
+        origins = {seq: origin for seq, origin in self.origins().items() if not deleted[seq - self.first_seq]}
+        return Record(self.first_seq, self.models, rows, names.tobytes(), texts.tobytes(), pack_origins(origins))
 
     def _starts(self) -> tuple[Ints, Ints]:
         starts = np.zeros((2, len(self) + 1), np.int64)
@@ -124,4 +149,5 @@ def join(records: Sequence[Record]) -> Record:
         return first
     rows = np.frombuffer(b"".join([record.rows.tobytes() for record in records]), ROW)
     names, texts = b"".join([each.names for each in records]), b"".join([each.texts for each in records])
-    return Record(first.first_seq, first.models, rows, names, texts)
+    origins = pack_origins({seq: origin for record in records for seq, origin in record.origins().items()})
+    return Record(first.first_seq, first.models, rows, names, texts, origins)

@@ -3,65 +3,108 @@
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from grpc import StatusCode
 
 from crisiswire_server.errors import ServiceError, newer_format, storage_full, unavailable
-from crisiswire_server.storage.backend import CATALOG_SCHEMA, FORMAT_VERSION, LOG_SCHEMA, Database, Session
+from crisiswire_server.storage.backend import Database, Session
+from crisiswire_server.storage.schema import CATALOG_STEPS, FORMAT_VERSION, LOG_STEPS, Steps
 
 CATALOG = "catalog.db"
 OWN_NAMES = {CATALOG, "streams", "security", "server.lock", "lost+found"}
 BUSY_SECONDS = 30
+SCRUB_TRY_MS = 10
 NEARLY_FULL = 1 << 20
 WAL_PAGES = 128
 """A short write-ahead log is soon overwritten in place, which syncs faster, and its checkpoints stall less."""
 
 
 class SqliteDatabase:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, steps: Steps) -> None:
+        self._path, self._steps = path, steps
         self._idle: list[sqlite3.Connection] = []
-        self._closed = False
+        self._closed = self._is_current = self._unscrubbed = False
 
-    def prepare(self, schema: Sequence[str], journal: str) -> None:
+    def prepare(self, journal: str) -> None:
         """Create the file and its tables, unless that is done."""
         with self._translated():
             if not self._path.exists():
                 self._path.touch(mode=0o600)
         with self._connection() as connection:
-            if connection.execute("PRAGMA user_version").fetchone()[0]:
-                return
-            connection.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = {journal}")
+            if not self.format_in(connection):
+                connection.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = {journal}")
+        self.upgrade(oldest=0)
+
+    def upgrade(self, oldest: int = 1) -> None:
         with self.writing() as session:
-            for statement in (*schema, f"PRAGMA user_version = {FORMAT_VERSION}"):
+            if (version := self.format_in(session)) < oldest:
+                raise sqlite3.DatabaseError("it has no tables")
+            for statement in chain(*self._steps[version:]):
                 session.execute(statement)
+            if version < FORMAT_VERSION:
+                session.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
-    def writing(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN IMMEDIATE")
+    def format_in(self, session: Session) -> int:
+        if self._is_current:
+            return FORMAT_VERSION
+        version: int = session.execute("PRAGMA user_version").fetchone()[0]
+        self._is_current = version == FORMAT_VERSION
+        return version
 
-    def reading(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN")
+    @contextmanager
+    def writing(self) -> Iterator[Session]:
+        with self._connection() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield connection
+        if self._unscrubbed:
+            self.scrub(wait=False)
 
-    def scrub(self) -> None:
-        """`secure_delete` has zeroed the pages. Their old copies are in the write-ahead log until it is emptied."""
+    @contextmanager
+    def reading(self) -> Iterator[Session]:
+        with self._connection() as connection, connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    def row(self, sql: str, parameters: Sequence[Any]) -> Any:
         with self._connection() as connection:
-            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            return next(iter(connection.execute(sql, parameters).fetchall()), None)
+
+    def scrub(self, *, wait: bool) -> None:
+        """`secure_delete` has zeroed the pages. Their old copies are in the write-ahead log until it is emptied.
+
+        SQLite keeps writers out while it waits for readers, so it is never left to wait for long.
+        """
+        self._unscrubbed = True
+        if not wait:
+            with suppress(ServiceError):
+                self._empty_wal(0)
+            return
+        deadline = time.monotonic() + BUSY_SECONDS
+        while not self._empty_wal(SCRUB_TRY_MS):
+            if time.monotonic() > deadline:
                 raise unavailable("STORAGE_BUSY", "the posts are deleted, but a reader holds their bytes; call again")
+            time.sleep(10 * SCRUB_TRY_MS / 1000)
 
     def close(self) -> None:
         self._closed = True
         while self._idle:
             self._idle.pop().close()
 
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Session]:
-        with self._connection() as connection, connection:
-            connection.execute(begin)
-            yield connection
+    def _empty_wal(self, patience_ms: int) -> bool:
+        with self._connection() as connection:
+            connection.execute(f"PRAGMA busy_timeout = {patience_ms}")
+            try:
+                self._unscrubbed = held = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+            finally:
+                connection.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000:.0f}")
+        return not held
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -79,12 +122,17 @@ class SqliteDatabase:
                     self._idle.append(connection)
 
     def _connect(self) -> sqlite3.Connection:
-        uri = f"{self._path.absolute().as_uri()}?mode=rw"
+        # Reading a file in WAL mode makes two more beside it, which a read-only backup has no room for.
+        writable = os.access(self._path, os.W_OK) and os.access(self._path.parent, os.W_OK)
+        wal = Path(f"{self._path}-wal")
+        mode = "mode=rw" if writable or (wal.exists() and wal.stat().st_size) else "mode=ro&immutable=1"
+        uri = f"{self._path.absolute().as_uri()}?{mode}"
         connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, uri=True, isolation_level=None, check_same_thread=False)
         if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
             connection.close()
             raise newer_format(self._path, version, FORMAT_VERSION)
-        connection.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -128")
+        # EXTRA also syncs the folder once a rollback journal is deleted. With a write-ahead log it is FULL.
+        connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA cache_size = -128")
         connection.execute(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
         return connection
 
@@ -108,7 +156,7 @@ class SqliteBackend:
         self.scratch = folder
         self._streams = folder / "streams"
         # With a rollback journal, reading the catalog's version writes nothing.
-        self.catalog = SqliteDatabase(folder / CATALOG)
+        self.catalog = SqliteDatabase(folder / CATALOG, CATALOG_STEPS)
 
     @classmethod
     def from_folder(cls, folder: Path, *, create: bool) -> SqliteBackend:
@@ -119,8 +167,8 @@ class SqliteBackend:
             if any(backend._streams.glob("*.db")):
                 raise ValueError(f"{folder} has streams but no {CATALOG}; restore it from a backup")
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        backend.catalog.prepare(CATALOG_SCHEMA, journal="DELETE")
         if create:
+            backend.catalog.prepare(journal="DELETE")
             # A folder that others use too, such as /tmp, keeps its mode. What is written in it is private anyway.
             if folder.stat().st_uid == os.geteuid() and {path.name for path in folder.iterdir()} <= OWN_NAMES:
                 folder.chmod(0o700)
@@ -128,9 +176,9 @@ class SqliteBackend:
         return backend
 
     def open_log(self, key: str, *, new: bool = False) -> Database:
-        database = SqliteDatabase(self._streams / f"{key}.db")
+        database = SqliteDatabase(self._streams / f"{key}.db", LOG_STEPS)
         if new:
-            database.prepare(LOG_SCHEMA, journal="WAL")
+            database.prepare(journal="WAL")
             _sync(self._streams)
         return database
 

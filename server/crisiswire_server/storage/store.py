@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +29,8 @@ class StreamInfo:
     created: int = 0
     key: str = field(default_factory=lambda: secrets.token_hex(12))
     """Names the log. It is random, so a stream's name is never a path."""
+    trusted: tuple[str, ...] = ()
+    """The authors who outweigh the crowd."""
 
 
 def stream_exists(name: str) -> ServiceError:
@@ -69,9 +71,10 @@ class Store:
             info.retention,
             info.created,
             info.key,
+            json.dumps(info.trusted),
         )
         with self.backend.catalog.writing() as session:
-            sql = f"INSERT INTO streams ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            sql = f"INSERT INTO streams ({COLUMNS}, trusted) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
             created = session.execute(sql, values).rowcount
         if not created:
             self.backend.drop_log(info.key)
@@ -93,14 +96,13 @@ class Store:
         return self._select("name IS NOT NULL AND retention > 0")
 
     def set_retention(self, name: str, retention: int) -> None:
-        with self.backend.catalog.writing() as session:
-            if not session.execute("UPDATE streams SET retention = ? WHERE name = ?", [retention, name]).rowcount:
-                raise not_found("stream", name)
+        self._set(name, "retention", retention)
+
+    def set_trusted(self, name: str, authors: Sequence[str]) -> None:
+        self._set(name, "trusted", json.dumps(list(authors)))
 
     def delete(self, name: str) -> None:
-        with self.backend.catalog.writing() as session:
-            if not session.execute("UPDATE streams SET name = NULL WHERE name = ?", [name]).rowcount:
-                raise not_found("stream", name)
+        self._set(name, "name", None)
         self.finish_deletions()
 
     def finish_deletions(self) -> None:
@@ -116,6 +118,11 @@ class Store:
     def close(self) -> None:
         self.backend.close()
 
+    def _set(self, name: str, column: str, value: object) -> None:
+        with self.backend.catalog.writing() as session:
+            if not session.execute(f"UPDATE streams SET {column} = ? WHERE name = ?", [value, name]).rowcount:
+                raise not_found("stream", name)
+
     def _check_room(self) -> None:
         with self.backend.catalog.reading() as session:
             if session.execute("SELECT count(*) FROM streams").fetchone()[0] >= MAX_STREAMS:
@@ -123,8 +130,11 @@ class Store:
 
     def _select(self, condition: str, *parameters: object) -> list[StreamInfo]:
         with self.backend.catalog.reading() as session:
-            rows = session.execute(f"SELECT {COLUMNS} FROM streams WHERE {condition}", parameters).fetchall()
+            listed = "trusted" if self.backend.catalog.format_in(session) >= 2 else "'[]'"
+            rows = session.execute(f"SELECT {COLUMNS}, {listed} FROM streams WHERE {condition}", parameters).fetchall()
         return [
-            StreamInfo(name, language, preset, json.loads(settings), *rest)
-            for name, language, preset, settings, *rest in rows
+            StreamInfo(
+                name, language, preset, json.loads(settings), retention, created, key, tuple(json.loads(trusted))
+            )
+            for name, language, preset, settings, retention, created, key, trusted in rows
         ]

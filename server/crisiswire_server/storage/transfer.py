@@ -40,6 +40,9 @@ def _copier(source: LogView, name: str) -> Callable[[Log], None]:
 def _digest(view: LogView) -> bytes:
     digest = xxh3_128(repr((view.totals(), view.marks())).encode())
     for record in view.records():
-        for part in f"{record.first_seq} {record.models}".encode(), record.rows.tobytes(), record.names, record.texts:
+        digest.update(f"{record.first_seq} {record.models}".encode())
+        for part in record.rows.tobytes(), record.names, record.texts, record.packed_origins:
             digest.update(part)
+    for kind in view.entry_kinds():
+        digest.update(repr((kind, view.entries(kind))).encode())
     return digest.digest()

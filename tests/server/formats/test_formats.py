@@ -7,11 +7,11 @@ import pytest
 
 import fiction
 from crisiswire import Client, Post
-from crisiswire_server.storage.backend import FORMAT_VERSION
+from crisiswire_server.storage.schema import FORMAT_VERSION
 from serving import in_process
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
 def test_a_folder_of_each_format_opens_whole(tmp_path, version):
     with tarfile.open(Path(__file__).with_name(f"format-{version}.tar.xz")) as archive:
         archive.extractall(tmp_path, filter="data")

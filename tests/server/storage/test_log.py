@@ -3,15 +3,17 @@
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crisiswire_server.errors import ServiceError
-from crisiswire_server.storage.log import PAGE_RECORDS, RECORD_POSTS, Snapshot, StoredMark
+from crisiswire_server.storage.log import RECORD_POSTS, Snapshot, StoredMark
 from crisiswire_server.storage.store import Store
-from storing import append, claim, new_stream, stored_texts, texts_in
+from crisiswire_server.storage.view import PAGE_RECORDS
+from storing import append, claim, new_stream, origin_of, stored_texts, texts_in
 
 NUMBERS = itertools.count()
 TEXTS = st.lists(st.text(st.characters(codec="utf-8"), min_size=1, max_size=20), min_size=1, max_size=4)
@@ -26,6 +28,9 @@ WRITES = {
     "mark": lambda log: log.add_mark(StoredMark(2, 0, 2, 0, b"late")),
     "unmark": lambda log: log.remove_mark(1),
     "snapshot": lambda log: log.save_snapshot(Snapshot(1, "late", b"")),
+    "entry": lambda log: log.put_entries([("case", "1", b"late")]),
+    "shelf": lambda log: log.shelf.get("page"),
+    "relabel": lambda log: log.relabel("newer", lambda record: replace(record, models="newer")),
     "check": lambda log: log.check_ownership(),
 }
 
@@ -38,7 +43,7 @@ def store(kind, new_location):
 
 def everything(log):
     with log.view() as view:
-        return view.totals(), texts_in(view), view.marks(), view.snapshot()
+        return view.totals(), texts_in(view), view.marks(), view.entries("case"), view.snapshot()
 
 
 @settings(derandomize=True, deadline=None, max_examples=30, database=None)
@@ -61,6 +66,8 @@ def test_the_log_holds_what_a_dictionary_would(store, steps):
         assert texts_in(view) == expected
         assert view.totals() == log.totals == (next_seq, 1, len(expected), sum(seq % 2 == 0 for seq in expected), 0)
         assert [post.seq for post in view.posts(range(0, next_seq, 7))] == [seq for seq in expected if seq % 7 == 0]
+        origins = {seq: origin for record in view.records() for seq, origin in record.origins().items()}
+        assert origins == {seq: origin_of(seq) for seq in expected if any(origin_of(seq))}
         assert view.arrived_before(next_seq // 2, 1000) == [seq for seq in expected if seq < next_seq // 2]
         # A deleted post keeps its id's key, so that sending it again does not bring it back.
         keys = [key for record in view.records(texts=False) for key in record.rows["id_key"].tolist()]
@@ -84,14 +91,72 @@ def test_a_view_sees_one_moment_and_holds_up_no_writer(store, stream):
     assert stored_texts(store, stream) == ["first", "second"]
 
 
-def test_a_post_has_one_mark_and_ids_are_not_used_again(store, stream):
+def test_a_post_keeps_its_earlier_marks_and_ids_are_not_used_again(store, stream):
     log = new_stream(store, stream, ["first", "second"])
     marks = [StoredMark(1, 0, 1, 5, b"\0a"), StoredMark(2, 0, 2, 6, b"b"), StoredMark(3, 1, 1, 7, b"c")]
     for mark in marks:
         log.add_mark(mark)
     assert [log.remove_mark(3), log.remove_mark(3)] == [True, False]
-    totals, _, stored, _ = everything(claim(store, stream))
-    assert (totals.next_mark, stored) == (4, [marks[1]])
+    totals, _, stored, *_ = everything(claim(store, stream))
+    assert (totals.next_mark, stored) == (4, marks[:2])
+
+
+KEYS = st.text("aB1é洪\0\U0001f30a", min_size=1, max_size=2)
+CONTENTS = st.none() | st.binary(max_size=3)
+
+
+@settings(derandomize=True, deadline=None, max_examples=15, database=None)
+@given(st.lists(st.lists(st.tuples(st.sampled_from(["case", "rule"]), KEYS, CONTENTS), max_size=8), max_size=3), KEYS)
+def test_entries_are_a_sorted_dictionary_for_each_kind(store, transactions, key):
+    with closing(new_stream(store, f"stream{next(NUMBERS)}")) as log:
+        for changes in transactions:
+            log.put_entries(changes)
+        last = {key: content for kind, key, content in itertools.chain(*transactions) if kind == "case"}
+        expected = sorted((key, content) for key, content in last.items() if content is not None)
+        with log.view() as view:
+            assert view.entries("case") == expected
+            assert view.entries("case", after=key, limit=2) == [each for each in expected if each[0] > key][:2]
+            assert {key: view.entry("case", key) for key in last} == last
+
+
+@settings(derandomize=True, deadline=None, max_examples=25, database=None)
+@given(st.lists(st.tuples(KEYS, CONTENTS) | st.sampled_from(["save", "save", "crash", "clear"]), max_size=20))
+def test_the_shelf_is_a_dictionary_that_goes_back_to_its_snapshot_after_a_crash(store, steps):
+    name, held, saved = f"stream{next(NUMBERS)}", {}, {}
+    log = new_stream(store, name)
+    for step in steps:
+        match step:
+            case "save":
+                log.save_snapshot(Snapshot(0, "v", b""))
+                saved = held.copy()
+                assert log.shelf.unsaved_bytes == 0
+            case "crash":
+                log.close()
+                log, held = claim(store, name), saved.copy()
+            case "clear":
+                log.shelf.clear()
+                held.clear()
+            case key, None:
+                assert log.shelf.pop(key, None) == held.pop(key, None)
+            case key, content:
+                log.shelf[key] = held[key] = content
+                assert log.shelf.unsaved_bytes > len(content)
+        assert dict(log.shelf) == held
+    log.close()
+
+
+def test_relabelling_keeps_the_totals_true_and_is_done_once(store, stream):
+    def unreadable(record):
+        rows = record.rows.copy()
+        rows["language"] = rows["situational"] = 0
+        return replace(record, rows=rows, models="newer")
+
+    log = new_stream(store, stream, ["post"] * (PAGE_RECORDS * RECORD_POSTS + 5))
+    log.delete([0])
+    posts = log.totals.posts
+    log.relabel("newer", unreadable)
+    log.relabel("newer", pytest.fail)
+    assert everything(log)[0] == log.totals == (posts + 1, 1, posts, 0, posts)
 
 
 def test_a_snapshot_replaces_the_last_and_goes_with_a_deletion(store, stream):

@@ -129,5 +129,7 @@ def test_the_documented_statements_erase_a_deleted_post_from_the_tables_files(st
     log.scrub()
     assert files_with_post()
     with psycopg.connect(location, autocommit=True) as connection:
-        connection.execute("VACUUM FULL crisiswire.records, crisiswire.marks, crisiswire.snapshots")
+        connection.execute(
+            "VACUUM FULL crisiswire.records, crisiswire.marks, crisiswire.snapshots, crisiswire.entries, crisiswire.shelf"
+        )
     assert not files_with_post()

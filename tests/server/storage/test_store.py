@@ -8,8 +8,8 @@ import pytest
 from grpc import StatusCode
 
 from crisiswire_server.errors import ServiceError
-from crisiswire_server.storage.backend import FORMAT_VERSION
 from crisiswire_server.storage.log import Snapshot, StoredMark
+from crisiswire_server.storage.schema import FORMAT_VERSION, LOG_TABLES
 from crisiswire_server.storage.store import Store, StreamInfo
 from storing import append, new_stream, stored_texts
 
@@ -18,12 +18,13 @@ def rows_left(store, location):
     if isinstance(location, Path):
         return len(list((location / "streams").iterdir()))
     with store.backend.catalog.reading() as session:
-        tables = "logs", "records", "marks", "snapshots"
-        return sum(session.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables)
+        return sum(session.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in LOG_TABLES)
 
 
 def test_a_stream_is_the_same_after_reopening(store, location):
-    info = StreamInfo("flood", 2, "paper", {"a": "100% '?' 洪水 \0"}, retention=2**50, created=2**60)
+    info = StreamInfo(
+        "flood", 2, "paper", {"a": "100% '?' 洪水 \0"}, retention=2**50, created=2**60, trusted=("应急", "a")
+    )
     store.create(info)
     store.close()
     with closing(Store.from_location(location, create=False)) as reopened:
@@ -69,6 +70,12 @@ def test_only_streams_with_a_retention_expire(store):
     assert [(info.name, info.retention) for info in store.expiring()] == [("brief", 5)]
 
 
+def test_trusted_authors_can_be_changed(store):
+    store.create(StreamInfo("flood", trusted=("old",)))
+    store.set_trusted("flood", ["police", "应急\0"])
+    assert store.get("flood").trusted == ("police", "应急\0")
+
+
 def test_a_missing_stream_is_not_found(store):
     for call in store.get, store.delete, lambda name: store.set_retention(name, 1):
         with pytest.raises(ServiceError) as refusal:
@@ -87,6 +94,8 @@ def test_deleting_a_stream_frees_its_name_and_spares_the_others(store):
 def test_a_deletion_that_a_crash_cut_short_is_finished(store, location):
     with closing(new_stream(store, "flood", ["old"])) as log:
         log.add_mark(StoredMark(1, 0, 1, 0, b"claim"))
+        log.put_entries([("case", "1", b"note")])
+        log.shelf["page"] = b"1"
         log.save_snapshot(Snapshot(1, "v", b"state"))
     with store.backend.catalog.writing() as session:
         session.execute("UPDATE streams SET name = NULL")

@@ -7,7 +7,7 @@ import pytest
 
 from crisiswire import Client
 from crisiswire_server.errors import ServiceError
-from crisiswire_server.storage.log import OwnedLog, Snapshot, StoredMark
+from crisiswire_server.storage.log import OwnedLog, StoredMark
 from crisiswire_server.storage.store import Store
 from crisiswire_server.storage.transfer import copy_streams
 from serving import in_process, run
@@ -23,15 +23,24 @@ def target(request, new_location):
 def contents(store):
     for info in store.streams():
         with store.log(info).view() as view:
-            yield replace(info, key=""), view.totals(), texts_in(view), view.marks(), view.snapshot()
+            yield (
+                replace(info, key=""),
+                view.totals(),
+                texts_in(view),
+                view.marks(),
+                view.entries("case"),
+                view.posts(range(min(9, view.totals().next_seq))),
+            )
 
 
 def test_a_copy_has_everything_and_can_be_written_to(store, target):
     new_stream(store, "empty")
-    log = new_stream(store, "flood", [f"洪水 {n}" for n in range(1200)], settings={"a": "1"}, retention=9)
+    log = new_stream(
+        store, "flood", [f"洪水 {n}" for n in range(1200)], settings={"a": "1"}, retention=9, trusted=("police",)
+    )
     log.delete([3, 700])
     log.add_mark(StoredMark(1, 5, 2, 0, b"claim"))
-    log.save_snapshot(Snapshot(1200, "v", b"state"))
+    log.put_entries([("case", "1", b"note"), ("rule", "1", b"")])
     assert list(copy_streams(store, target)) == [("empty", 0), ("flood", 1198)]
     assert list(contents(target)) == list(contents(store))
     append(claim(target, "flood"), ["later"])
