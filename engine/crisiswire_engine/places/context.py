@@ -1,0 +1,153 @@
+"""Which place a name means, given the post's other names and where the stream is."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from crisiswire_engine.places.gazetteer import Gazetteer
+from crisiswire_engine.places.place import Level, Place
+from crisiswire_engine.places.wordings import Candidate, renown
+from crisiswire_engine.state import State
+
+MOST_NAMES, MOST_AREAS, MOST_ANSWERS = 32, 256, 1024
+LONGEST_WAIT, MEMORY = 256, 4096
+"""In posts with a place: how long the stream's whereabouts may go unrevised, and how soon old evidence is halved."""
+
+WORLD = 8e9**0.75
+STREAM_PULL, POST_PULL = 3.0, 30.0
+"""How much likelier a post is to name a place where the stream is, or where its other names are, than anywhere."""
+UNLISTED, UNLISTED_NEARBY = 30.0, 3000.0
+"""The weight of a place that the gazetteer lacks: always, and in addition once the stream is known to be somewhere."""
+SURE, SAME_KM = 0.6, 30
+
+
+class Context:
+    """A candidate weighs its renown, times the pull of the areas around it that the stream and the post name.
+
+    An area's pull is its share of the mentions over its share of the world's renown, so a county that is often named
+    says more than a country. A name is sure when one place, with its close neighbours, has most of the weight.
+    """
+
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self.gazetteer = gazetteer
+        self._counts: dict[int, float] = {}
+        self._posts = self._revise_at = 0
+        self._believe({})
+
+    def observe(self, names: Sequence[str]) -> None:
+        """Learn only what the post shows by itself, so that a wrong belief cannot confirm itself."""
+        if not (areas := _areas_named(self.gazetteer, tuple(names[:MOST_NAMES]))):
+            return
+        for id in areas:
+            self._counts[id] = self._counts.get(id, 0) + 1
+        self._posts += 1
+        if self._posts >= self._revise_at:
+            self._revise()
+
+    def resolve(self, names: Sequence[str]) -> list[Place | None]:
+        key = tuple(names)
+        if (answer := self._answers.get(key)) is None:
+            if len(self._answers) >= MOST_ANSWERS:
+                self._answers.clear()
+            groups = (key[start : start + MOST_NAMES] for start in range(0, len(key), MOST_NAMES))
+            answer = [place for group in groups for place in _resolve(self.gazetteer, group, self._pulls)]
+            self._answers[key] = answer
+        return list(answer)
+
+    def state(self) -> State:
+        return {
+            "areas": np.array(list(self._counts), np.int64),
+            "counts": np.array(list(self._counts.values()), np.float64),
+            "believed": np.array(list(self._pulls), np.int64),
+            "pulls": np.array(list(self._pulls.values()), np.float64),
+            "posts": np.array([self._posts, self._revise_at], np.int64),
+        }
+
+    def restore(self, state: State) -> None:
+        self._counts = dict(zip(state["areas"].tolist(), state["counts"].tolist(), strict=True))
+        self._posts, self._revise_at = state["posts"].tolist()
+        self._believe(dict(zip(state["believed"].tolist(), state["pulls"].tolist(), strict=True)))
+
+    def _revise(self) -> None:
+        """Beliefs change at set counts of posts, so that answers can be kept in between."""
+        fading = 2 if self._posts >= MEMORY else 1
+        kept = sorted(self._counts.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_AREAS]
+        self._counts, self._posts = {id: count / fading for id, count in kept}, self._posts // fading
+        self._revise_at = self._posts + min(self._posts // 4, LONGEST_WAIT)
+        pulls = {NOWHERE: UNLISTED_NEARBY * self._posts / (self._posts + 20)}
+        for id, count in self._counts.items():
+            if area := self.gazetteer.get(id):
+                pulls[id] = STREAM_PULL * count / (self._posts + 2) * _rarity(area)
+        self._believe(pulls)
+
+    def _believe(self, pulls: dict[int, float]) -> None:
+        self._pulls = pulls
+        self._answers: dict[tuple[str, ...], list[Place | None]] = {}
+
+
+NOWHERE = 0
+"""In a table of pulls, the place that the gazetteer lacks."""
+
+
+def _rarity(area: Place) -> float:
+    return WORLD / (renown(area) + 30_000)
+
+
+@lru_cache(8192)
+def _areas_named(gazetteer: Gazetteer, names: tuple[str, ...]) -> tuple[int, ...]:
+    places = filter(None, _resolve(gazetteer, names, {}))
+    return tuple(
+        dict.fromkeys(
+            id for place in places for id in place.lineage[: len(place.lineage) - (place.level >= Level.TOWN)]
+        )
+    )
+
+
+def _resolve(gazetteer: Gazetteer, names: tuple[str, ...], pulls: Mapping[int, float]) -> list[Place | None]:
+    unlisted = UNLISTED + pulls.get(NOWHERE, 0)
+    alone = {
+        name: [
+            Candidate(place, weight * (1 + sum([pulls.get(id, 0) for id in place.lineage])))
+            for place, weight in gazetteer.weighed(name)
+        ]
+        for name in names
+    }
+    if len(alone) == 1:
+        return [_surest(alone[names[0]], unlisted)] * len(names)
+    support = {name: _support(gazetteer, candidates, unlisted) for name, candidates in alone.items()}
+    answers = {}
+    for name, candidates in alone.items():
+        others = [each for other, each in support.items() if other.casefold() != name.casefold()]
+        together = [
+            Candidate(place, weight + prior * sum([each.get(id, 0) for each in others for id in place.lineage]))
+            for (place, weight), (_, prior) in zip(candidates, gazetteer.weighed(name), strict=True)
+        ]
+        answers[name] = _surest(together, unlisted)
+    return [answers[name] for name in names]
+
+
+def _support(gazetteer: Gazetteer, candidates: list[Candidate], unlisted: float) -> dict[int, float]:
+    """The pull that one name gives the areas that it may be, or may be in."""
+    total, pulls = unlisted + sum(weight for _, weight in candidates), dict[int, float]()
+    for place, weight in candidates:
+        if weight > total / 50:
+            for id in place.lineage:
+                if (area := gazetteer.get(id)) and area.level < Level.TOWN:
+                    pull = POST_PULL if id == place.id else POST_PULL / 30
+                    pulls[id] = pulls.get(id, 0) + pull * weight / total * _rarity(area)
+    return pulls
+
+
+def _surest(candidates: list[Candidate], unlisted: float) -> Place | None:
+    if not candidates:
+        return None
+    best = max(candidates, key=lambda candidate: candidate.weight).place
+    agreeing = sum(
+        weight
+        for place, weight in candidates
+        if place.inside(best)
+        or best.inside(place)
+        or (place.lineage[0] == best.lineage[0] and best.km_from(place) < SAME_KM)
+    )
+    return best if agreeing >= SURE * (unlisted + sum(weight for _, weight in candidates)) else None
