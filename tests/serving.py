@@ -20,6 +20,14 @@ def in_process(location, **config):
     return embedded(ServerConfig(HostConfig(location, warm_up=False), **config))
 
 
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} s"
+        time.sleep(0.02)
+    return result
+
+
 def run(*arguments, **options):
     """Run the command line as a user would."""
     return subprocess.run([CRISISWIRE, *map(str, arguments)], capture_output=True, text=True, check=False, **options)

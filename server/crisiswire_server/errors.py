@@ -37,6 +37,10 @@ def fenced() -> ServiceError:
     return unavailable("OWNER_CHANGED", "the stream has a newer owner; try again")
 
 
+def damaged(what: str) -> ServiceError:
+    return ServiceError(StatusCode.DATA_LOSS, "STORAGE_DAMAGED", f"{what}; check the disk, or restore a backup")
+
+
 def storage_full() -> ServiceError:
     message = "the server's disk is full, so nothing more can be stored; free some space and send again"
     return ServiceError(StatusCode.RESOURCE_EXHAUSTED, "STORAGE_FULL", message)

@@ -25,5 +25,19 @@ def configure_logs(level: str = "") -> None:
     )
 
 
+def without_messages(library: str) -> logging.Logger:
+    """For a library whose messages quote what it was sent, as aiohttp quotes a bad header, token and all."""
+    logger = logging.Logger(library, logging.WARNING)
+    logger.addHandler(_KindOnly())
+    return logger
+
+
+class _KindOnly(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        error = record.exc_info[1] if record.exc_info else None
+        details = {"error": type(error).__name__, "at": where_raised(error)} if error else {}
+        structlog.get_logger().warning("request failed", library=record.name, **details)
+
+
 def where_raised(error: BaseException) -> list[str]:
     return [f"{Path(frame.filename).name}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__)]

@@ -1,19 +1,20 @@
 """Starting and stopping a whole server."""
 
 import asyncio
-import errno
-import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import grpc
 import structlog
 
-from crisiswire_server.addresses import Address
-from crisiswire_server.api.grpc_transport import create_server
+from crisiswire_server.addresses import Address, PortInUseError, bound, check_free
+from crisiswire_server.api.grpc_transport import create_server, health_server
+from crisiswire_server.api.health import Health
 from crisiswire_server.api.owners import LocalOwners, Owners
 from crisiswire_server.api.service import Service
+from crisiswire_server.logs import without_messages
 from crisiswire_server.metrics import Metrics
 from crisiswire_server.owner.host import HostConfig
 from crisiswire_server.security.access import Gate
@@ -45,6 +46,8 @@ class ServerConfig:
     """With this, the server is only a front end, and the streams' owners run in the cluster."""
     security: SecurityFolder | None = None
     mutual_tls: bool = False
+    health_socket: Path | None = None
+    """A Unix socket that answers only health checks, so that they need no certificate."""
     retention_check_seconds: float = 60
 
 
@@ -61,11 +64,13 @@ async def running(config: ServerConfig) -> AsyncIterator[Running]:
     gate = Gate(config.security.tokens if config.security else None)
     async with AsyncExitStack() as stack:
         store = _open_store(config, stack.enter_context(ExitStack()))
+        if isinstance(config.listen, Address):
+            check_free(config.listen, "--listen")
         owners = await _start_owners(config)
         stack.push_async_callback(owners.close)
         service = Service(store, owners, Metrics())
         stack.callback(asyncio.create_task(_expire_posts(service, config.retention_check_seconds)).cancel)
-        address = await _serve_grpc(config, service, gate, stack)
+        address = await _serve_grpc(config, store, service, gate, stack)
         web_url = await _serve_web(config, config.web, service, gate, stack) if config.web else ""
         stack.callback(service.drain)
         logger.info("serving", grpc=address, web=web_url, tls=bool(config.security), workers=config.workers)
@@ -101,21 +106,28 @@ async def _start_owners(config: ServerConfig) -> Owners:
     return await asyncio.to_thread(LocalOwners.from_config, config.host, config.workers)
 
 
-async def _serve_grpc(config: ServerConfig, service: Service, gate: Gate, stack: AsyncExitStack) -> str:
-    server, health = await create_server(service, gate)
-    listen = config.listen
-    target = f"unix:{listen}" if isinstance(listen, Path) else str(listen)
-    if isinstance(listen, Address):
-        # gRPC would say only that it failed, and would settle for one of the addresses of a name.
-        _bound(listen, "--listen").close()
-    if config.security:
-        port = server.add_secure_port(target, config.security.grpc_credentials(mutual=config.mutual_tls))
-    else:
-        port = server.add_insecure_port(target)
-    await server.start()
+async def _serve_grpc(config: ServerConfig, store: Store, service: Service, gate: Gate, stack: AsyncExitStack) -> str:
+    health = Health(store, (method.descriptor.containing_service.full_name for method in service.methods.values()))
+    stack.callback(asyncio.create_task(health.watch()).cancel)
+    server, listen = create_server(service, gate, health), config.listen
+    port = await _start(server, listen, config.security and config.security.grpc_credentials(mutual=config.mutual_tls))
     stack.push_async_callback(server.stop, DRAIN_SECONDS)
-    stack.push_async_callback(health.enter_graceful_shutdown)
-    return target if isinstance(listen, Path) else str(replace(listen, port=port))
+    if config.health_socket:
+        await _start(local := health_server(health), config.health_socket, None)
+        stack.push_async_callback(local.stop, None)
+    stack.push_async_callback(health.servicer.enter_graceful_shutdown)
+    return f"unix:{listen}" if isinstance(listen, Path) else str(replace(listen, port=port))
+
+
+async def _start(server: grpc.aio.Server, listen: Address | Path, tls: grpc.ServerCredentials | None) -> int:
+    target = f"unix:{listen}" if isinstance(listen, Path) else str(listen)
+    try:
+        port = server.add_secure_port(target, tls) if tls else server.add_insecure_port(target)
+    except RuntimeError:
+        keys = ", and that the certificate and its key match" if tls else ""
+        raise ValueError(f"cannot listen on {target}; check that nothing else does{keys}") from None
+    await server.start()
+    return port
 
 
 async def _serve_web(config: ServerConfig, web: Address, service: Service, gate: Gate, stack: AsyncExitStack) -> str:
@@ -124,32 +136,24 @@ async def _serve_web(config: ServerConfig, web: Address, service: Service, gate:
     from crisiswire_server.web import create_app
 
     try:
-        listener = _bound(web, "--web-listen")
+        listener = bound(web, "--web-listen")
     except PortInUseError:
         if not config.web_port_is_default:
             raise
-        listener = _bound(replace(web, port=0), "--web-listen")
+        listener = bound(replace(web, port=0), "--web-listen")
     stack.callback(listener.close)
-    runner = AppRunner(create_app(service, gate), access_log=None, shutdown_timeout=1, handler_cancellation=True)
+    runner = AppRunner(
+        create_app(service, gate),
+        logger=without_messages("aiohttp"),
+        access_log=None,
+        shutdown_timeout=1,
+        handler_cancellation=True,
+    )
     await runner.setup()
     stack.push_async_callback(runner.cleanup)
     tls = config.security.web_context(mutual=config.mutual_tls) if config.security else None
     await SockSite(runner, listener, ssl_context=tls).start()
     return f"{'https' if tls else 'http'}://{replace(web, port=listener.getsockname()[1])}/"
-
-
-class PortInUseError(ValueError):
-    pass
-
-
-def _bound(address: Address, option: str) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-        return socket.create_server((address.host, address.port), family=family)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise PortInUseError(f"{address} is in use; stop what uses it, or choose another with {option}") from None
-        raise ValueError(f"cannot listen on {address}: {error.strerror}") from None
 
 
 async def _expire_posts(service: Service, every_seconds: float) -> None:

@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -14,17 +13,9 @@ from typing import NamedTuple
 
 import psutil
 
-from serving import CRISISWIRE, ServerProcess, run
+from serving import CRISISWIRE, ServerProcess, run, wait_until
 
 HEAD = "127.0.0.1:6380"
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"still false after {seconds} s"
-        time.sleep(0.1)
-    return result
 
 
 class Owner(NamedTuple):

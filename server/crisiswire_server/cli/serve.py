@@ -42,6 +42,11 @@ OPEN_FILES = 65_536
 @token_file_option
 @security_dir_option
 @setting("--mutual-tls", is_flag=True, help="Require a client certificate as well as a token.")
+@setting(
+    "--health-socket",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also answer health checks on this Unix socket, where they need no certificate.",
+)
 @setting("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), default="info")
 @model_options
 def serve(
@@ -54,6 +59,7 @@ def serve(
     token_file: Path,
     security_dir: Path | None,
     mutual_tls: bool,
+    health_socket: Path | None,
     log_level: str,
     models: dict[str, Any],
 ) -> None:
@@ -78,6 +84,7 @@ def serve(
         cluster=ClusterConfig(Address.parse(cluster), token_file) if cluster else None,
         security=security if security_dir or security.path.exists() else None,
         mutual_tls=mutual_tls,
+        health_socket=health_socket,
     )
     asyncio.run(_serve_until_signalled(config))
 

@@ -4,8 +4,10 @@ import logging
 import os
 import secrets
 import socket
+import sys
 from collections.abc import Mapping
 from contextlib import closing
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,8 @@ from crisiswire_server.storage.postgres import PostgresBackend
 NAMESPACE = "crisiswire"
 SHORTEST_TOKEN = 32
 DIFFERENCES = {
+    "crisiswire/python": "runs Python {ours}, and the head {heads}; Ray needs the same patch version on every node",
+    "crisiswire/version": "runs Crisiswire {ours}, and the head {heads}; install the same on every node",
     "crisiswire/database": "uses another database than the head; give both the same --database-url",
     "crisiswire/models": "uses other models than the head; give both the same model options",
 }
@@ -53,13 +57,16 @@ def labels_of(config: HostConfig) -> dict[str, str]:
     for file in config.classifier_files:
         models.update(file.read_bytes())
     with closing(PostgresBackend.from_url(str(config.location), create=True)) as backend:
-        return dict(zip(DIFFERENCES, (backend.identity(), models.hexdigest()), strict=True))
+        labels = "{}.{}.{}".format(*sys.version_info), version("crisiswire"), backend.identity(), models.hexdigest()
+    return dict(zip(DIFFERENCES, labels, strict=True))
 
 
 def check_labels(ours: Mapping[str, str], heads: Mapping[str, str]) -> None:
     for label, difference in DIFFERENCES.items():
         if ours[label] != heads.get(label):
-            raise ValueError(f"this process {difference}")
+            raise ValueError(
+                "this process " + difference.format(ours=ours[label], heads=heads.get(label, "an older one"))
+            )
 
 
 def check_reachable(head: Address) -> None:
@@ -70,8 +77,14 @@ def check_reachable(head: Address) -> None:
         raise ValueError(f"no head answers at {head} ({error}); start `crisiswire cluster head` first") from None
 
 
-def wrong_token(head: Address) -> ValueError:
-    return ValueError(f"the head at {head} refused the cluster token; copy the head's token file to this machine")
+def explained(refusal: Exception, head: Address) -> Exception:
+    """Ray's reason for not joining, in the operator's terms."""
+    if isinstance(refusal, ray.exceptions.AuthenticationError):
+        return ValueError(f"the head at {head} refused the cluster token; copy the head's token file to this machine")
+    if str(refusal).startswith("Version mismatch"):
+        found = " ".join(str(refusal).split())
+        return ValueError(f"every node needs the same Ray and the same patch version of Python. {found}")
+    return refusal
 
 
 def is_disowned(gcs: Any, node_id: str) -> bool:
@@ -94,5 +107,5 @@ def attach(head: Address) -> None:
         raise ValueError("no node of the cluster runs on this machine; start `crisiswire cluster node` here first")
     try:
         ray.init(str(head), namespace=NAMESPACE, log_to_driver=False, logging_level=logging.ERROR)
-    except ray.exceptions.AuthenticationError:
-        raise wrong_token(head) from None
+    except (ray.exceptions.AuthenticationError, RuntimeError) as refusal:
+        raise explained(refusal, head) from None

@@ -18,9 +18,9 @@ from ray._private.node import Node
 from ray._private.parameter import RayParams
 from ray.exceptions import AuthenticationError
 
-from crisiswire_server.addresses import Address
+from crisiswire_server.addresses import Address, check_free
 from crisiswire_server.cluster.actor import CONFIG_VARIABLE
-from crisiswire_server.cluster.joining import check_labels, check_reachable, is_disowned, labels_of, wrong_token
+from crisiswire_server.cluster.joining import check_labels, check_reachable, explained, is_disowned, labels_of
 from crisiswire_server.owner.host import Host, HostConfig
 
 OBJECT_STORE_BYTES = 80 << 20
@@ -77,7 +77,7 @@ def running_node(config: NodeConfig) -> Iterator[QuietNode]:
     """For the main thread: Ray's processes end with the thread that started them."""
     ip, labels = _own_ip(config.ip), labels_of(config.host)
     if config.is_head:
-        _check_free(Address(ip, config.head.port))
+        check_free(Address(ip, config.head.port), "--listen")
     else:
         check_reachable(config.head)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
@@ -103,9 +103,9 @@ def running_node(config: NodeConfig) -> Iterator[QuietNode]:
     )
     try:
         node = QuietNode(parameters, head=config.is_head, shutdown_at_exit=False)
-    except (AuthenticationError, ValueError) as refusal:
+    except (AuthenticationError, RuntimeError, ValueError) as refusal:
         shutil.rmtree(folder)
-        raise (wrong_token(config.head) if isinstance(refusal, AuthenticationError) else refusal) from None
+        raise explained(refusal, config.head) from None
     logger.info("node started", node=node.node_id, head=node.gcs_address, logs=node.get_logs_dir_path())
     try:
         yield node
@@ -130,10 +130,3 @@ def _own_ip(host: str) -> str:
     if ip != "127.0.0.1" and Address(ip, 0).is_loopback:
         raise ValueError(f"Ray would listen on every interface for {ip}; the only loopback that it knows is 127.0.0.1")
     return ip
-
-
-def _check_free(address: Address) -> None:
-    try:
-        socket.create_server((address.host, address.port)).close()
-    except OSError as error:
-        raise ValueError(f"cannot listen on {address} ({error.strerror}); choose another with --listen") from None

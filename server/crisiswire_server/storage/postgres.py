@@ -1,13 +1,14 @@
 """A PostgreSQL database: all streams share its tables, in the schema `crisiswire`, and each locks only its own rows."""
 
+import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from grpc import StatusCode
 
-from crisiswire_server.errors import ServiceError, newer_format, storage_full, unavailable
+from crisiswire_server.errors import ServiceError, damaged, newer_format, storage_full, unavailable
 from crisiswire_server.storage.backend import Cursor, Database, Session
 from crisiswire_server.storage.schema import CATALOG_STEPS, FORMAT_VERSION, LOG_STEPS, LOG_TABLES, Steps
 
@@ -22,8 +23,9 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 
 MOST_IDLE = 4
 BUSY_SECONDS = 30
+ASK_AFTER_SECONDS = 0.2
 FROZEN_SECONDS = 2
-"""A writer that has been silent for this long, while another waits for a lock, loses its transaction."""
+"""A writer that has been silent for this long, while another waits for its lock, loses its transaction."""
 
 # The URL can override these. Without them, a database whose machine has vanished is awaited for many minutes.
 CONNECTION_DEFAULTS = {
@@ -39,10 +41,10 @@ SESSION_SETTINGS = f"""
     SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 6;
     SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"""
 # A timeout for idle transactions would not do: it misses a client that froze halfway through sending a statement.
-END_FROZEN_WRITERS = f"""
+END_FROZEN_BLOCKERS = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND usename = session_user AND application_name = 'crisiswire'
-    AND backend_xid IS NOT NULL AND wait_event_type = 'Client'
+    WHERE pid = ANY(pg_blocking_pids(?)) AND usename = session_user AND application_name = 'crisiswire'
+    AND wait_event_type = 'Client'
     AND state_change < now() - interval '{FROZEN_SECONDS}s'"""
 OWN_STEPS: Steps = (
     (
@@ -58,8 +60,9 @@ OWN_STEPS: Steps = (
 
 
 class _Transaction:
-    def __init__(self, connection: Connection, begin: str) -> None:
+    def __init__(self, connection: Connection, begin: str, end_frozen_blockers: Callable[[int], None]) -> None:
         self._connection, self._begin, self._has_run = connection, begin, False
+        self._end_frozen_blockers = end_frozen_blockers
 
     def execute(self, sql: str, parameters: Sequence[Any] = (), /) -> Cursor:
         """A writer's first statement takes the lock on its stream, so that is where it can meet a frozen owner."""
@@ -68,11 +71,14 @@ class _Transaction:
             try:
                 cursor = self._connection.execute(sql.replace("?", "%s"), parameters, binary=True)
             except errors.LockNotAvailable:
-                self._connection.rollback()
-                self._connection.execute(END_FROZEN_WRITERS)
                 if self._has_run or time.monotonic() > deadline:
                     raise
+                self._connection.rollback()
                 self._connection.execute(self._begin)
+                # The database tells who is in the way only during a wait, so another connection asks during the next.
+                threading.Timer(
+                    ASK_AFTER_SECONDS, self._end_frozen_blockers, [self._connection.info.backend_pid]
+                ).start()
             else:
                 self._has_run = True
                 return cursor
@@ -129,7 +135,7 @@ class PostgresDatabase:
         try:
             connection = self._begun(begin)
             try:
-                yield _Transaction(connection, begin)
+                yield _Transaction(connection, begin, self._end_frozen_blockers)
                 connection.commit()
             except BaseException:
                 # This rolls back. It also leaves a server that has become a standby.
@@ -141,6 +147,10 @@ class PostgresDatabase:
             idle.append(connection)
         else:
             connection.close()
+
+    def _end_frozen_blockers(self, waiting_pid: int) -> None:
+        with suppress(ServiceError):
+            self.row(END_FROZEN_BLOCKERS, [waiting_pid])
 
     def _begun(self, begin: str) -> Connection:
         """An idle connection may have died with the server, and it is safe to find that out with BEGIN."""
@@ -237,6 +247,6 @@ def _translated(error: psycopg.Error) -> ServiceError:
     ):
         return unavailable("STORAGE_UNAVAILABLE", "the database cannot be reached; try again")
     if isinstance(error, errors.DataCorrupted | errors.IndexCorrupted):
-        return ServiceError(StatusCode.DATA_LOSS, "STORAGE_DAMAGED", "the database is damaged; restore a backup")
+        return damaged("the database is damaged")
     message = f"the database refused a statement ({type(error).__name__}); its own log says why"
     return ServiceError(StatusCode.INTERNAL, "STORAGE_FAILED", message)

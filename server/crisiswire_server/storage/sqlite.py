@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
-from grpc import StatusCode
 
-from crisiswire_server.errors import ServiceError, newer_format, storage_full, unavailable
+from crisiswire_server.errors import ServiceError, damaged, newer_format, storage_full, unavailable
 from crisiswire_server.storage.backend import Database, Session
 from crisiswire_server.storage.schema import CATALOG_STEPS, FORMAT_VERSION, LOG_STEPS, Steps
 
@@ -147,8 +146,7 @@ class SqliteDatabase:
             # Only a failed write of a page is reported as SQLITE_FULL. Creating a journal fails in other ways.
             if name == "SQLITE_FULL" or shutil.disk_usage(self._path.parent).free < NEARLY_FULL:
                 raise storage_full() from error
-            message = f"{self._path.name} cannot be used ({error}); check the disk, or restore a backup"
-            raise ServiceError(StatusCode.DATA_LOSS, "STORAGE_DAMAGED", message) from error
+            raise damaged(f"{self._path.name} cannot be used ({error})") from error
 
 
 class SqliteBackend:

@@ -112,6 +112,10 @@ class Store:
             with self.backend.catalog.writing() as session:
                 session.execute("DELETE FROM streams WHERE stream = ?", [info.key])
 
+    def check(self) -> None:
+        """Raises ServiceError unless the catalog can be read."""
+        self.backend.catalog.row("SELECT 1 FROM streams LIMIT 1", [])
+
     def log(self, info: StreamInfo) -> Log:
         return Log(self.backend.open_log(info.key), info.key)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from typing import NamedTuple
 
 from grpc import StatusCode
 from xxhash import xxh3_128
@@ -11,9 +12,19 @@ from crisiswire_server.errors import ServiceError
 from crisiswire_server.storage.log import Log, LogView
 from crisiswire_server.storage.store import Store, StreamInfo
 
+DAMAGE = {"STORAGE_DAMAGED", "COPY_DIFFERS", "OWNER_CHANGED", "NEWER_FORMAT"}
+"""What can be wrong with one stream alone. A log that has lost its totals looks like one with a newer owner."""
 
-def copy_streams(source: Store, target: Store) -> Iterator[tuple[str, int]]:
-    """Yields each stream's name and post count, once its copy has been read back and found equal.
+
+class Copied(NamedTuple):
+    name: str
+    posts: int
+    problem: str = ""
+    """Why the stream was left out."""
+
+
+def copy_streams(source: Store, target: Store) -> Iterator[Copied]:
+    """Yields each stream once its copy has been read back and found equal, or once it has proved damaged.
 
     The source may be in use: each stream is copied as it stood at one moment. Nothing in the target is replaced.
     """
@@ -21,10 +32,18 @@ def copy_streams(source: Store, target: Store) -> Iterator[tuple[str, int]]:
     if taken := {info.name for info in streams} & {info.name for info in target.streams()}:
         raise ValueError(f"the destination already has a stream {min(taken)!r}; nothing was copied")
     for info in streams:
-        if source.find(info.name):
+        try:
             with closing(source.log(info)) as log, log.view() as view:
+                posts = view.totals().posts
                 target.create(replace(info, key=StreamInfo(info.name).key), _copier(view, info.name))
-                yield info.name, view.totals().posts
+        except ServiceError as error:
+            if error.reason not in DAMAGE:
+                raise
+            was_deleted = (now := source.find(info.name)) is None or now.key != info.key
+            if not was_deleted:
+                yield Copied(info.name, 0, "its log is missing" if error.reason == "OWNER_CHANGED" else error.message)
+        else:
+            yield Copied(info.name, posts)
 
 
 def _copier(source: LogView, name: str) -> Callable[[Log], None]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.posts import StoredPost
-from crisiswire_server.errors import fenced
+from crisiswire_server.errors import damaged, fenced
 from crisiswire_server.storage.backend import Session
 from crisiswire_server.storage.records import ROW, Record, Rows
 from crisiswire_server.storage.schema import FORMAT_VERSION
@@ -145,4 +145,6 @@ class LogView:
 
 
 def _record(first_seq: int, models: str, labels: bytes, *content: bytes | None) -> Record:
+    if len(labels) % ROW.itemsize:
+        raise damaged("a record of the stream is cut short")
     return Record(first_seq, models, np.frombuffer(labels, ROW), *[part or b"" for part in content])

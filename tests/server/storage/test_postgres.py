@@ -3,7 +3,7 @@
 import os
 import socket
 import struct
-import time
+import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -12,10 +12,12 @@ import psycopg
 import pytest
 from grpc import StatusCode
 
+from crisiswire import Client
 from crisiswire_server.errors import ServiceError
-from crisiswire_server.storage.postgres import FROZEN_SECONDS, PostgresBackend
+from crisiswire_server.storage.postgres import PostgresBackend
 from crisiswire_server.storage.store import Store
 from postgres import PASSWORD
+from serving import in_process, wait_until
 from storing import append, claim, new_stream, stored_texts
 
 
@@ -58,6 +60,7 @@ def test_a_database_that_is_down_is_unavailable_until_it_is_back(store, postgres
     assert stored_texts(store, "flood") == ["first", "second"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("halfway_through_a_statement", [False, True])
 def test_a_frozen_writer_does_not_block_its_successor(store, halfway_through_a_statement):
     new_stream(store, "flood", ["first"])
@@ -74,15 +77,32 @@ def test_a_frozen_writer_does_not_block_its_successor(store, halfway_through_a_s
         assert view.totals().next_seq == 2
 
 
-def test_another_program_that_holds_a_lock_is_waited_for(store, location):
-    log = new_stream(store, "flood")
-    with ThreadPoolExecutor() as threads, psycopg.connect(location) as other:
-        other.execute("UPDATE crisiswire.logs SET epoch = epoch")
+@pytest.mark.slow
+def test_a_wait_for_a_lock_outlasts_another_program_and_ends_no_other_streams_write(store, location, monkeypatch):
+    asked, ask = threading.Event(), store.backend.catalog._end_frozen_blockers
+    monkeypatch.setattr(store.backend.catalog, "_end_frozen_blockers", lambda pid: (ask(pid), asked.set()))
+    log, _ = new_stream(store, "flood"), new_stream(store, "fire")
+    with ThreadPoolExecutor() as threads, psycopg.connect(location) as other, store.backend.catalog.writing() as slow:
+        slow.execute("UPDATE logs SET next_mark = 7 WHERE stream = ?", [store.get("fire").key])
+        other.execute("UPDATE crisiswire.logs SET epoch = epoch WHERE stream = %s", [store.get("flood").key])
         appending = threads.submit(append, log, ["first"])
-        time.sleep(FROZEN_SECONDS + 1)
+        assert asked.wait(60)
         other.commit()
         appending.result()
     assert stored_texts(store, "flood") == ["first"]
+    assert claim(store, "fire").totals.next_mark == 7
+
+
+@pytest.mark.slow
+def test_health_follows_the_database(location, postgres):
+    with in_process(location) as server, Client(server.address) as client:
+        assert client.is_serving()
+        postgres.stop()
+        try:
+            wait_until(lambda: not client.is_serving())
+        finally:
+            postgres.start()
+        wait_until(client.is_serving)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +149,5 @@ def test_the_documented_statements_erase_a_deleted_post_from_the_tables_files(st
     log.scrub()
     assert files_with_post()
     with psycopg.connect(location, autocommit=True) as connection:
-        connection.execute(
-            "VACUUM FULL crisiswire.records, crisiswire.marks, crisiswire.snapshots, crisiswire.entries, crisiswire.shelf"
-        )
+        connection.execute("VACUUM FULL")
     assert not files_with_post()

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from crisiswire import Client
-from crisiswire_server.errors import ServiceError
 from crisiswire_server.storage.log import OwnedLog, StoredMark
 from crisiswire_server.storage.store import Store
 from crisiswire_server.storage.transfer import copy_streams
@@ -41,7 +40,7 @@ def test_a_copy_has_everything_and_can_be_written_to(store, target):
     log.delete([3, 700])
     log.add_mark(StoredMark(1, 5, 2, 0, b"claim"))
     log.put_entries([("case", "1", b"note"), ("rule", "1", b"")])
-    assert list(copy_streams(store, target)) == [("empty", 0), ("flood", 1198)]
+    assert list(copy_streams(store, target)) == [("empty", 0, ""), ("flood", 1198, "")]
     assert list(contents(target)) == list(contents(store))
     append(claim(target, "flood"), ["later"])
     assert stored_texts(target, "flood") == [*stored_texts(store, "flood"), "later"]
@@ -61,11 +60,11 @@ def test_a_copy_that_differs_is_not_kept(store, target, monkeypatch):
     new_stream(store, "flood", ["3 dead"])
     put = OwnedLog._put
     monkeypatch.setattr(OwnedLog, "_put", lambda log, to, record: put(log, to, replace(record, texts=b"8 dead")))
-    with pytest.raises(ServiceError, match="differs"):
-        list(copy_streams(store, target))
+    assert "differs" in next(copy_streams(store, target)).problem
     assert not target.streams()
 
 
+@pytest.mark.slow
 def test_a_summary_survives_migrate_backup_and_restore(postgres, tmp_path):
     def summary(location, posts=()):
         with in_process(location) as server, Client(server.address) as client:
