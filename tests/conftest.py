@@ -17,6 +17,14 @@ def server(tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from postgres import Postgres
+
+    with Postgres() as postgres:
+        yield postgres
+
+
 @pytest.fixture
 def stream():
     return f"test-{uuid.uuid4().hex[:8]}"

@@ -27,6 +27,7 @@ class EvidenceService:
             raise invalid("give post_ids or an author")
         async with self._turns.state(request.stream):
             deleted = await self._owners.call(request.stream, Host.delete_posts, request)
+        await self._owners.call(request.stream, Host.scrub, request.stream)
         return pb.DeletePostsResponse(deleted_count=deleted)
 
     async def create_mark(self, caller: Caller, request: pb.CreateMarkRequest) -> pb.CreateMarkResponse:

@@ -112,8 +112,12 @@ class Host:
                     posts = (post for matches in found for post in view.posts(matches.seqs.tolist()))
                     seqs.update(post.seq for post in posts if post.author == request.author)
             stream.delete(sorted(seqs))
-        stream.log.scrub()
         return len(seqs)
+
+    def scrub(self, name: str) -> None:
+        """Wait until what was deleted has left the files. Call it outside the stream's turn, so that ingest goes on."""
+        with closing(self._store.log(self._store.get(name))) as log:
+            log.scrub()
 
     def expire(self, info: StreamInfo) -> int:
         """Delete some of the posts that have outlived the stream's retention. Returns how many."""

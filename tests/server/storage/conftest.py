@@ -4,13 +4,6 @@ from contextlib import closing
 import pytest
 
 from crisiswire_server.storage.store import Store
-from postgres import Postgres
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with Postgres() as postgres:
-        yield postgres
 
 
 @pytest.fixture(scope="session")

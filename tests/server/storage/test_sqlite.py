@@ -45,7 +45,7 @@ DAMAGE = {
 
 
 def test_every_commit_is_synced_as_sqlite_asks_for_its_journal(store):
-    with store.backend.catalog.writing() as catalog, new_stream(store, "flood").view() as view:
+    with new_stream(store, "flood").view() as view, store.backend.catalog.writing() as catalog:
         assert [each.execute("PRAGMA synchronous").fetchone() for each in (catalog, view.session)] == [(3,), (3,)]
 
 
