@@ -10,7 +10,7 @@ from crisiswire_engine.dcbrts.entities import EntityCounter, rule_based_counter
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.summarizer import Tools
 from crisiswire_engine.lang import ENGLISH, LANGUAGES
-from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader import Classifier, Reader
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Models:
             UniversalSentenceEncoder.from_handle(sentence_encoder) if sentence_encoder else None,
             EntityCounter.from_model(spacy_model) if spacy_model else None,
         )
+
+    @property
+    def readers(self) -> Mapping[str, Reader]:
+        return {code: Reader.shipped(language) for code, language in LANGUAGES.items()}
 
     def tools(self, settings: DcbrtsSettings) -> Tools:
         """A setting that needs something absent is a ValueError, never a silent substitute."""

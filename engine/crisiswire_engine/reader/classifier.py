@@ -17,11 +17,19 @@ from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
 from crisiswire_engine.lang import Language
 from crisiswire_engine.prefetch import aligned_zeros, prefetch_row
 from crisiswire_engine.reader.rows import MAX_TOKENS, PADDING, read_rows
-from crisiswire_engine.reader.weights import MEANING_SIZE, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Steps, Weights
+from crisiswire_engine.reader.weights import (
+    MEANING_SIZE,
+    OUTPUTS,
+    SHIPPED,
+    SITUATIONAL,
+    URGENCY,
+    WIDTHS,
+    Steps,
+    Weights,
+)
 from crisiswire_engine.sketches.hashing import ABSENT, find, index_table
 from crisiswire_engine.text.tokens import Tokens
 
-SHIPPED = Path(__file__).parent / "models"
 SYMPATHY, UNRELATED = Category.SYMPATHY.value, Category.UNRELATED.value
 CERTAINLY_NOT = -30.0
 CLEAR_FACT = math.log(0.6 / 0.4)

@@ -50,7 +50,7 @@ def _is_style(code: np.uint32) -> bool:
 
 
 @kernel
-def _word_row(codes: Codes, start: int, end: int, vocabulary: Hashes) -> int:
+def word_row(codes: Codes, start: int, end: int, vocabulary: Hashes) -> int:
     """An unknown word is read as its longest known beginning, so that `prayforus` counts as `pray`."""
     shortest = 1 if codes[start] >= FIRST_HAN else SHORTEST_PREFIX
     for length in range(min(end - start - 1, LONGEST_PREFIX), shortest - 1, -1):
@@ -82,7 +82,7 @@ def _read_rows(
             elif word != ABSENT:
                 rows[count] = FIRST_WORD + word
             else:
-                rows[count] = UNKNOWN_SYMBOL if kind == PUNCTUATION else _word_row(codes, start, end, vocabulary)
+                rows[count] = UNKNOWN_SYMBOL if kind == PUNCTUATION else word_row(codes, start, end, vocabulary)
             count += 1
             stops[count] = _ends_sentence(codes[start])
         bounds[post + 1] = count

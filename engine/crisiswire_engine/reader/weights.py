@@ -1,6 +1,7 @@
 """A trained network as plain arrays, and the file that holds them."""
 
 import zlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from crisiswire_engine.labels import Category
 from crisiswire_engine.lang import LANGUAGES, Language
 from crisiswire_engine.reader.rows import FIRST_WORD
 
+SHIPPED = Path(__file__).parent / "models"
 FORMAT = 1
 MEANING_SIZE = 64
 WIDTHS = (1, 2, 3)
@@ -29,10 +31,22 @@ OUTPUTS = URGENCY + 1
 Steps = NDArray[np.int8]
 
 
-def quantize(table: Floats) -> tuple[Steps, Floats]:
+def quantize(table: Floats, levels: int = 127) -> tuple[Steps, Floats]:
     """A byte for each value, and a scale for each row."""
-    scales = (np.abs(table).max(axis=1) / 127).astype(np.float32)
+    scales = (np.abs(table).max(axis=1) / levels).astype(np.float32)
     return np.rint(table / np.maximum(scales, 1e-30)[:, None]).astype(np.int8, order="C"), scales
+
+
+def digest(arrays: Iterable[NDArray[Any]]) -> str:
+    return xxh3_64(b"".join(array.tobytes() for array in arrays)).hexdigest()[:10]
+
+
+def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """An earlier model at `path` stays whole until the new one is."""
+    partial = path.with_name(path.name + ".partial")
+    with partial.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+    partial.replace(path)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,20 +106,13 @@ class Weights:
         raise ValueError(f"{path} is a model of format {version}, and this version reads format {FORMAT}: {remedy}")
 
     def save(self, path: Path) -> None:
-        """An earlier model at `path` stays whole until the new one is."""
-        partial = path.with_name(path.name + ".partial")
-        with partial.open("wb") as file:
-            np.savez(file, allow_pickle=False, format=FORMAT, language=self.language.code, **self.arrays())
-        partial.replace(path)
+        save_arrays(path, {"format": FORMAT, "language": self.language.code, **self.arrays()})
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {name: getattr(self, name) for name in _ARRAYS}
 
     def digest(self) -> str:
-        content = xxh3_64()
-        for array in self.arrays().values():
-            content.update(array.tobytes())
-        return content.hexdigest()[:10]
+        return digest(self.arrays().values())
 
 
 _ARRAYS = [field.name for field in fields(Weights) if field.name != "language"]

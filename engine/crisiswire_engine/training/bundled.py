@@ -26,7 +26,9 @@ class Recipe:
 
 
 def fictional_examples(language: Language) -> list[Example]:
-    return [replace(example_from(row, "fictional"), scored=False) for row in _rows(f"{language.code}_fictional.tsv")]
+    return [
+        replace(example_from(row, "fictional"), scored=False) for row in bundled_rows(f"{language.code}_fictional.tsv")
+    ]
 
 
 def shipped_recipe(language: Language, read: Callable[[str], list[Example]]) -> Recipe:
@@ -57,7 +59,7 @@ def _without_loose_label(example: Example) -> Example:
 def _labelled_by_id(examples: Sequence[Example], language: Language) -> list[Example]:
     """Copies with a model's labels, and people's category if they gave one. They are learnt from, and the originals
     are scored."""
-    labels = {row["id"]: example_from(row | {"text": ""}, "") for row in _rows(f"{language.code}_by_id.tsv")}
+    labels = {row["id"]: example_from(row | {"text": ""}, "") for row in bundled_rows(f"{language.code}_by_id.tsv")}
     return [
         replace(
             example,
@@ -71,6 +73,6 @@ def _labelled_by_id(examples: Sequence[Example], language: Language) -> list[Exa
     ]
 
 
-def _rows(name: str) -> list[dict[str, str]]:
+def bundled_rows(name: str) -> list[dict[str, str]]:
     lines = (MODEL_LABELLED / name).read_text(encoding="utf-8").splitlines()
     return list(csv.DictReader((line for line in lines if line[0] != "#"), delimiter="\t", quoting=csv.QUOTE_NONE))

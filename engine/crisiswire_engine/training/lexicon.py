@@ -37,7 +37,7 @@ class Lexicon:
     ) -> Lexicon:
         """The posts' words, then general ones, each embedded alone and reduced to its principal components."""
         counts = _count_words(tokens)
-        words = list(dict.fromkeys([*_common(counts), *_single_tokens(general, language)]))[:MAX_WORDS]
+        words = list(dict.fromkeys([*_common(counts), *single_tokens(general, language)]))[:MAX_WORDS]
         vectors = _unit(embed(words))
         frequencies = np.array([counts[word] for word in words]) / counts.total()
         # The axes are those of the words in use, so that few are spent on the long tail.
@@ -81,7 +81,7 @@ def _common(counts: Counter[str]) -> list[str]:
     return [word for word, count in counts.most_common() if count >= MIN_POSTS]
 
 
-def _single_tokens(words: Sequence[str], language: Language) -> list[str]:
+def single_tokens(words: Sequence[str], language: Language) -> list[str]:
     tokens = tokenize(words, language)
     return [found[0] for post in range(len(words)) if len(found := tokens.words(post, MENTION)) == 1]
 

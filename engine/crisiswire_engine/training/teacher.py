@@ -87,7 +87,7 @@ class Transformer:
     def _lower_states(self, texts: Sequence[str]) -> list[Any]:
         if new := [text for text in dict.fromkeys(texts) if text not in self._states]:
             pieces = self._tokenizer(new, truncation=True, max_length=MAX_PIECES)["input_ids"]
-            with torch.no_grad(), _low_precision():
+            with torch.no_grad(), low_precision():
                 for batch in self._in_order_of_length(pieces, "Reading posts"):
                     padded = self._tokenizer.pad(
                         {"input_ids": [pieces[index] for index in batch]}, padding_side="right", return_tensors="pt"
@@ -102,7 +102,7 @@ class Transformer:
             yield order[start : start + READING_BATCH]
 
 
-def _low_precision() -> Any:
+def low_precision() -> Any:
     """bfloat16 is several times faster on processors that have it, and far slower on the rest."""
     return torch.autocast("cpu", torch.bfloat16, enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16")))
 
@@ -111,7 +111,7 @@ def _pool(layers: Any, states: list[Any]) -> Any:
     hidden = torch.nn.utils.rnn.pad_sequence(states, batch_first=True).float()
     lengths = torch.tensor([len(state) for state in states])
     present = torch.arange(hidden.shape[1]) < lengths[:, None]
-    with _low_precision():
+    with low_precision():
         for layer in layers:
             hidden = layer(hidden, present[:, None, None, :])
     return (hidden.float() * present[..., None]).sum(dim=1) / lengths[:, None]

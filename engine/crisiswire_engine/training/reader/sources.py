@@ -1,0 +1,68 @@
+"""The posts that the shipped readers learn from: the bundled labels, joined to the public sets' texts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from crisiswire_engine.labels import Span, Tag
+from crisiswire_engine.lang import Language
+from crisiswire_engine.text.tokens import tokenize
+from crisiswire_engine.training.bundled import MODEL_LABELLED, bundled_rows
+from crisiswire_engine.training.reader.marked import FOREIGN, Marked, from_inline, from_offsets, unknown_answers
+
+FICTIONAL = "fictional"
+PEOPLE_S_PLACES = 0.5
+"""The trust in IDRISI's spans, which leave out many names."""
+
+Read = Callable[[str], Mapping[str, Sequence[Mapping[str, Any]]]]
+"""Gives the rows of each file that matches a pattern within the data folder, by its path less `.jsonl.gz`."""
+
+
+@dataclass(frozen=True)
+class Sources:
+    labelled: list[Marked]
+    unlabelled: list[Marked]
+    """Some have their places marked, and nothing else."""
+
+
+def shipped_sources(language: Language, read: Read) -> Sources:
+    """The events are those that the bundled labels name. No post of an evaluation briefing is among the result."""
+    labels = {(row["set"], row["id"]): row for row in bundled_rows(f"{language.code}_spans_by_id.tsv")}
+    english = {row["id"] for row in bundled_rows("en_by_id.tsv")}
+    labelled, unlabelled = list(_fictional(language)), []
+    for event in sorted({event for event, _ in labels}):
+        for row in read(event)[event]:
+            if label := labels.get((event, row["id"])):
+                if FOREIGN not in label["head"]:
+                    labelled.append(from_offsets(row["text"], event, label["head"], label["spans"].split()))
+            elif "places" in row:
+                spans = tuple(_people_s_places(row))
+                unlabelled.append(Marked(row["text"], event, unknown_answers(), spans, (PEOPLE_S_PLACES, 0, 0)))
+            elif "crisislex" not in event or row["id"] in english:
+                unlabelled.append(Marked(row["text"], event, unknown_answers(), trust=(0, 0, 0)))
+    invented = bundled_rows(f"{language.code}_fictional.tsv")
+    unlabelled += [Marked(row["text"], FICTIONAL, unknown_answers(), trust=(0, 0, 0)) for row in invented]
+    barred = [row["text"] for rows in read(f"briefings/{language.code}/*").values() for row in rows]
+    seen = set(tokenize(barred, language).fingerprints.tolist())
+    return Sources(_distinct(labelled, seen, language), _distinct(unlabelled, seen, language))
+
+
+def _fictional(language: Language) -> Iterator[Marked]:
+    lines = (MODEL_LABELLED / f"{language.code}_spans_fictional.txt").read_text(encoding="utf-8").splitlines()
+    return (from_inline(line, FICTIONAL) for line in lines if line[0] != "#" and FOREIGN not in line.split()[0])
+
+
+def _people_s_places(row: Mapping[str, Any]) -> Iterator[Span]:
+    for place in row["places"]:
+        if row["text"].startswith(place["text"], place["start"]):
+            yield Span(Tag.PLACE, place["start"], place["start"] + len(place["text"]))
+
+
+def _distinct(posts: Sequence[Marked], seen: set[int], language: Language) -> list[Marked]:
+    """Cleaned, and without the wordings that are in `seen`, to which theirs are added."""
+    kept, tokens = [], tokenize([post.text for post in posts], language)
+    for post, wording, letters in zip(posts, tokens.fingerprints.tolist(), tokens.letters.sum(axis=1), strict=True):
+        if letters and wording not in seen:
+            seen.add(wording)
+            kept.append(post.cleaned(language))
+    return kept

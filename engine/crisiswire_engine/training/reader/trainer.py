@@ -1,0 +1,84 @@
+"""Trains a teacher on the labelled posts, and then the small tagger on those and on the teacher's answers."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from crisiswire_engine.labels import COUNTS
+from crisiswire_engine.lang import Language
+from crisiswire_engine.reader import Reader
+from crisiswire_engine.sketches.hashing import hash_words, index_table
+from crisiswire_engine.text.tokens import tokenize
+from crisiswire_engine.training.reader.fitting import fit, taught
+from crisiswire_engine.training.reader.lessons import Lesson, lessons_of
+from crisiswire_engine.training.reader.marked import Marked
+from crisiswire_engine.training.reader.network import Network
+from crisiswire_engine.training.reader.sources import Sources
+from crisiswire_engine.training.reader.teacher import Teacher
+from crisiswire_engine.training.reader.variants import Variants
+from crisiswire_engine.training.reader.vocabulary import choose_words, word_vectors
+
+TEACHER_STEP, STEP = 768, 1536
+GATE_LOSS = 0.003
+"""The share of calls and counts that the gate may lose."""
+
+
+class Schedule(NamedTuple):
+    teacher_epochs: int = 4
+    epochs: int = 24
+    taught_an_epoch: int = 12_000
+    seed: int = 0
+
+
+class ReaderTrainer:
+    def __init__(self, sources: Sources, language: Language, schedule: Schedule, *, quiet: bool = True) -> None:
+        self._sources, self._language, self._schedule, self._quiet = sources, language, schedule, quiet
+        self._variants, self._random = Variants(sources.labelled, language, schedule.seed), Random(schedule.seed)
+        self._with_places = [post for post in sources.unlabelled if post.trust[0]]
+
+    def train(self, model: Any, tokenizer: Any) -> Reader:
+        """From a pretrained transformer, which is changed."""
+        self.learn_words(model, tokenizer)
+        return self.student(self.answers(self.teacher(model, tokenizer)))
+
+    def learn_words(self, model: Any, tokenizer: Any) -> None:
+        pieces = [piece.lstrip("▁Ġ") for piece, _ in sorted(tokenizer.get_vocab().items(), key=lambda item: item[1])]
+        words = choose_words([*self._sources.labelled, *self._sources.unlabelled], pieces, self._language)
+        self._words, self._vectors = hash_words(words), word_vectors(words, model, tokenizer)
+
+    def teacher(self, model: Any, tokenizer: Any) -> Teacher:
+        torch.manual_seed(self._schedule.seed)
+        teacher = Teacher(self._vectors, model, tokenizer)
+        fit(teacher, lambda: self._epoch(0.15), self._schedule.teacher_epochs, TEACHER_STEP, quiet=self._quiet)
+        return teacher
+
+    def answers(self, teacher: Teacher) -> list[Lesson]:
+        return taught(teacher, self._lessons(self._sources.unlabelled))
+
+    def student(self, answers: Sequence[Lesson]) -> Reader:
+        torch.manual_seed(self._schedule.seed)
+        network, extra = Network(self._vectors), min(len(answers), self._schedule.taught_an_epoch)
+
+        def epoch() -> list[Lesson]:
+            return self._epoch(0.3) + self._random.sample(answers, extra)
+
+        fit(network, epoch, self._schedule.epochs, STEP, quiet=self._quiet)
+        weights = network.export(self._words)
+        weights.gate_output[-1, 0] -= self._gate_edge(Reader(self._language, weights))
+        return Reader(self._language, weights)
+
+    def _epoch(self, share_with_places: float) -> list[Lesson]:
+        places = self._random.sample(self._with_places, int(share_with_places * len(self._with_places)))
+        return self._lessons([self._variants(post) for post in (*self._sources.labelled, *places)])
+
+    def _lessons(self, posts: Sequence[Marked]) -> list[Lesson]:
+        return lessons_of(posts, self._language, index_table(self._words))
+
+    def _gate_edge(self, reader: Reader) -> float:
+        """It is set by the unlabelled posts in which the tagger finds a call or a count, which no label has touched."""
+        tokens = tokenize([post.text for post in self._sources.unlabelled], self._language)
+        grave = [study.call > 0.5 or any(span.tag in COUNTS for span in study.spans) for study in reader.study(tokens)]
+        return float(np.quantile(reader.gate(tokens)[grave], GATE_LOSS)) if any(grave) else -np.inf
