@@ -1,14 +1,18 @@
 """Engine inputs made from plain strings. Every post in the tests is fictional."""
 
 from collections import Counter
+from functools import cache
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from crisiswire_engine.archive import Archive
 from crisiswire_engine.labels import Category, Labels
+from crisiswire_engine.models import Models
 from crisiswire_engine.posts import NO_TIME, Batch, StoredPost
-from crisiswire_engine.sources import Archive
 from crisiswire_engine.text.tokens import tokenize
+
+models = cache(Models.from_files)
 
 
 class Feed:
@@ -17,7 +21,7 @@ class Feed:
     def __init__(self, language, classifier=None):
         self.language, self.classifier = language, classifier
         self.posts, self.copies, self.count = {}, Counter(), 0
-        self.archive = Archive(lambda seqs: [self.posts[seq] for seq in seqs if seq in self.posts])
+        self.archive = Archive(lambda seqs: [self.posts[seq] for seq in seqs if seq in self.posts], models())
 
     def batch(self, texts, times=None, authors=None):
         """With no classifier, every post is situational. Times are in seconds."""
@@ -55,4 +59,4 @@ class Feed:
         return Batch(self.language, tokens, labels, *columns)
 
     def sources(self, texts):
-        return self.archive.sources(self.batch(texts).seqs.tolist())
+        return self.archive.docs(self.batch(texts).seqs.tolist())

@@ -1,7 +1,7 @@
 """Whether two posts state the same thing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,21 +52,18 @@ class Claim:
         ]
 
 
-def claims_of(tokens: Tokens, language: Language) -> Iterator[Claim]:
-    """One for each post."""
-    words, numbers = (tokens.by_post(tokens.hashes, tokens.kinds == kind) for kind in (WORD, NUMBER))
-    orders = tokens.by_post(tokens.hashes.astype("<u8", copy=False), tokens.kinds <= STOP_WORD)
-    for post in range(len(tokens)):
-        text = tokens.folded_text(post)
-        negations = [found.span() for found in language.negation.finditer(text)]
-        yield Claim(
-            frozenset(words[post].tolist()),
-            frozenset(numbers[post].tolist()),
-            bool(negations),
-            _negated_terms(tokens, post, negations) if negations else frozenset(),
-            orders[post].tobytes(),
-            text.rstrip().endswith(("…", "..")),
-        )
+def claim_of(tokens: Tokens, post: int, language: Language) -> Claim:
+    span, text = tokens.span(post), tokens.folded_text(post)
+    hashes, kinds = tokens.hashes[span], tokens.kinds[span]
+    negations = [found.span() for found in language.negation.finditer(text)]
+    return Claim(
+        frozenset(hashes[kinds == WORD].tolist()),
+        frozenset(hashes[kinds == NUMBER].tolist()),
+        bool(negations),
+        _negated_terms(tokens, post, negations) if negations else frozenset(),
+        hashes[kinds <= STOP_WORD].astype("<u8", copy=False).tobytes(),
+        text.rstrip().endswith(("…", "..")),
+    )
 
 
 def _negated_terms(tokens: Tokens, post: int, negations: list[tuple[int, int]]) -> frozenset[int]:

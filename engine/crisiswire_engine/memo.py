@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import wraps
 from weakref import WeakKeyDictionary
 
-from crisiswire_engine.sources import Source
+from crisiswire_engine.posts import Doc
 
 
-def per_source[Answer](work_out: Callable[[Source], Answer]) -> Callable[[Source], Answer]:
-    answers: WeakKeyDictionary[Source, Answer] = WeakKeyDictionary()
+def per_source[Answer](work_out: Callable[[Doc], Answer]) -> Callable[[Doc], Answer]:
+    answers: WeakKeyDictionary[Doc, Answer] = WeakKeyDictionary()
 
     @wraps(work_out)
-    def remembered(source: Source) -> Answer:
+    def remembered(source: Doc) -> Answer:
         try:
             return answers[source]
         except KeyError:

@@ -1,7 +1,7 @@
 """The trained parts that a process loads once and all its streams share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from crisiswire_engine.dcbrts.entities import EntityCounter, rule_based_counter
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.summarizer import Tools
 from crisiswire_engine.lang import ENGLISH, LANGUAGES
+from crisiswire_engine.places import Gazetteer
 from crisiswire_engine.reader import Classifier, Reader
 
 
@@ -18,6 +19,10 @@ class Models:
     classifiers: Mapping[str, Classifier]
     sentence_encoder: Encoder | None = None
     entity_model: EntityCounter | None = None
+    gazetteer: Gazetteer = field(default_factory=Gazetteer.default)
+    readers: Mapping[str, Reader] = field(
+        default_factory=lambda: {code: Reader.shipped(language) for code, language in LANGUAGES.items()}
+    )
 
     @classmethod
     def from_files(
@@ -33,10 +38,6 @@ class Models:
             UniversalSentenceEncoder.from_handle(sentence_encoder) if sentence_encoder else None,
             EntityCounter.from_model(spacy_model) if spacy_model else None,
         )
-
-    @property
-    def readers(self) -> Mapping[str, Reader]:
-        return {code: Reader.shipped(language) for code, language in LANGUAGES.items()}
 
     def tools(self, settings: DcbrtsSettings) -> Tools:
         """A setting that needs something absent is a ValueError, never a silent substitute."""

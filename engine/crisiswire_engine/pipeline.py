@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from crisiswire_engine.posts import Batch
-from crisiswire_engine.sources import Source
+from crisiswire_engine.posts import Batch, Doc
 from crisiswire_engine.state import Stateful
 
 
@@ -18,7 +17,7 @@ class Budget:
 
 
 class Candidate(NamedTuple):
-    source: Source
+    source: Doc
     posts: int
     """How many posts had the same words."""
     authors: int
@@ -27,12 +26,12 @@ class Candidate(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     text: str
-    source: Source
+    source: Doc
     edited: bool
     """Whether words were dropped, added or moved. Removing links and the like is no edit."""
     topic_id: str
     topic_words: tuple[str, ...]
-    borrowed: tuple[Source, ...] = ()
+    borrowed: tuple[Doc, ...] = ()
     """Other posts that gave words to `text`."""
 
 

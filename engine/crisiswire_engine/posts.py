@@ -1,28 +1,52 @@
 """Posts as the engine sees them: a batch on the way in, one at a time on the way out."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+import numpy as np
+
+from crisiswire_engine.claims import Claim, claim_of
 from crisiswire_engine.kernel import Hashes, Ints
-from crisiswire_engine.labels import Category, Labels
+from crisiswire_engine.labels import Category, Labels, Span, Study, Tag
 from crisiswire_engine.lang import Language
-from crisiswire_engine.text.tokens import Tokens
+from crisiswire_engine.sketches.terms import features_of
+from crisiswire_engine.text.tokens import NUMBER, Tokens
+
+if TYPE_CHECKING:
+    from crisiswire_engine.reading import Reading
 
 NO_TIME = -(2**63)
+
+type Fetch = Callable[[Sequence[int]], list[StoredPost]]
+"""Gives the posts with these rising sequence numbers, less those that were deleted."""
+
+
+@dataclass(frozen=True)
+class Posts:
+    """Stored posts in columns, in the order of the stream."""
+
+    reading: Reading
+    seqs: Ints
+    """Positions in the stream, from 0."""
+    times: Ints
+    """Each post's own time in microseconds since 1970, or NO_TIME."""
+    authors: Hashes
+    """A post with no author counts as its own author."""
+    whole: Fetch
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Classified posts of one language, in the order of the stream."""
+    """Those of some `Posts` that are in one language."""
 
     language: Language
     tokens: Tokens
     labels: Labels
     seqs: Ints
-    """Positions in the stream, from 0."""
     times: Ints
-    """Each post's own time in microseconds since 1970, or NO_TIME. Never the time of arrival."""
     authors: Hashes
-    """A post with no author counts as its own author."""
     copies: Ints
     """How many earlier posts had the same fingerprint, as far as the stream remembers."""
 
@@ -55,3 +79,45 @@ class StoredPost:
     link: str = ""
     point: tuple[float, float] | None = None
     """Latitude and longitude."""
+
+
+class Doc:
+    """One post, closely read. Positions are in `cleaned`, and are the same in `folded`."""
+
+    def __init__(self, post: StoredPost, language: Language, tokens: Tokens, index: int, study: Study) -> None:
+        """The post is number `index` of `tokens`."""
+        self.post, self.language, self.tokens, self.index, self.study = post, language, tokens, index, study
+        start, end = tokens.lines[index].tolist()
+        self.cleaned, self.folded = tokens.cleaned[start:end], tokens.folded[start:end]
+
+    @cached_property
+    def terms(self) -> Hashes:
+        """Its content words in order, repeats included."""
+        span = self.tokens.span(self.index)
+        return self.tokens.hashes[span][self.tokens.kinds[span] <= NUMBER]
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Where each of `terms` starts and ends."""
+        tokens, span = self.tokens, self.tokens.span(self.index)
+        bounds: Ints = np.stack([tokens.starts[span], tokens.ends[span]], axis=1)[tokens.kinds[span] <= NUMBER]
+        return bounds - int(tokens.lines[self.index, 0])
+
+    @cached_property
+    def features(self) -> Ints:
+        return features_of(self.tokens, self.index)
+
+    @cached_property
+    def claim(self) -> Claim:
+        return claim_of(self.tokens, self.index, self.language)
+
+    @cached_property
+    def cut_off(self) -> bool:
+        text = self.post.text
+        return self.language.cut_off.search(text, max(len(text) - 120, 0)) is not None
+
+    def words(self) -> list[str]:
+        return [self.folded[start:end] for start, end in self.bounds.tolist()]
+
+    def spans(self, tag: Tag) -> list[Span]:
+        return [span for span in self.study.spans if span.tag == tag]

@@ -1,5 +1,6 @@
 """A stream's state as bytes. A snapshot is only a cache: one that is stale or damaged is rebuilt from the log."""
 
+from collections.abc import Sequence
 from compression import zstd
 from functools import cache
 from pathlib import Path
@@ -23,9 +24,10 @@ class DamagedSnapshotError(ValueError):
     pass
 
 
-def snapshot_version(settings: Settings, models: Models) -> str:
-    """Changes with the engine's code, the settings or a model."""
-    names = [each.name for each in (*models.classifiers.values(), models.tools(settings.dcbrts).encoder)]
+def snapshot_version(settings: Settings, models: Models, trusted: Sequence[str]) -> str:
+    """Changes with the engine's code, the settings, a model or the trusted authors."""
+    parts = *models.classifiers.values(), *models.readers.values(), models.tools(settings.dcbrts).encoder
+    names = [models.gazetteer.name, *(each.name for each in parts), *sorted(trusted)]
     return xxh3_64_hexdigest(msgspec.json.encode([_code_version(), settings, names]))
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from crisiswire_engine.claims import SAME_FACT_OVERLAP
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.selection import weight_sums
-from crisiswire_engine.sources import Source
 
 SLOTS = 4096
 
@@ -17,13 +17,13 @@ class Witnesses:
     The count is never too low. It is too high where a post repeats a term, or two terms share a slot.
     """
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[Doc]) -> None:
         self._sources = sources
         terms = [source.terms for source in sources]
         self._slots = (np.concatenate([*terms, np.empty(0, np.uint64)]) % SLOTS).astype(np.uint32)
         self._bounds = np.cumsum([0, *map(len, terms)])
 
-    def of(self, source: Source) -> list[int]:
+    def of(self, source: Doc) -> list[int]:
         """The positions of the posts whose claims support this one's."""
         wanted = np.zeros(SLOTS, np.float32)
         wanted[source.terms % SLOTS] = 1

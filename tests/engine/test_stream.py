@@ -4,19 +4,16 @@ import numpy as np
 import pytest
 
 import fiction
-from crisiswire.v1.post_pb2 import Post
+from building import models
 from crisiswire_engine import snapshot
-from crisiswire_engine.models import Models
+from crisiswire_engine.facts.marks import Marks
+from crisiswire_engine.memory import MemoryLog, Post
 from crisiswire_engine.pipeline import Budget
-from crisiswire_engine.reading import read
+from crisiswire_engine.report.briefing import Query
 from crisiswire_engine.selection import count_words
 from crisiswire_engine.settings import resolve
-from crisiswire_engine.sources import Archive
-from crisiswire_engine.stream import StreamState
-from crisiswire_server.owner.intake import Incoming
-from crisiswire_server.owner.replay import engine_input
+from crisiswire_engine.stream import Stream as Engine
 
-MODELS = Models.from_files()
 CHOICES = {
     "default": ("default", {}),
     "paper": ("paper", {}),
@@ -29,28 +26,26 @@ class Stream:
     def __init__(self, choice="default"):
         preset, changes = CHOICES[choice]
         self.settings = resolve(preset, changes | {"dcbrts.initial_posts": "100"})
-        self.state, self.posts = StreamState(self.settings, MODELS), []
+        self.log, self.shelf = MemoryLog(models()), {}
+        self.state = self.fresh()
+
+    def fresh(self):
+        return Engine(self.settings, models(), self.log, self.shelf, Marks())
 
     def add(self, texts, size=500):
         for start in range(0, len(texts), size):
-            batch, first = texts[start : start + size], len(self.posts)
-            incoming = Incoming.of([Post(id=str(first + index), text=text) for index, text in enumerate(batch)])
-            reading = read(batch, None, MODELS)
-            record = incoming.record(reading, first, "\n", 0)
-            self.posts += record.posts(record.seqs.tolist())
-            self.state.update(*engine_input(reading, record.rows, record.seqs))
+            self.state.add(self.log.append([Post(text) for text in texts[start : start + size]]))
         return self
 
     def restart(self):
-        saved, self.state = snapshot.encode(self.state.state()), StreamState(self.settings, MODELS)
+        saved, self.state = snapshot.encode(self.state.state()), self.fresh()
         self.state.restore(snapshot.decode(saved))
 
     def items(self, items=20, words=0):
-        archive = Archive(lambda seqs: [self.posts[seq] for seq in seqs])
-        return self.state.summarize(archive, list, Budget(items, words))
+        return self.state.briefing(Query(Budget(items, words))).items
 
     def lines(self, **budget):
-        return [(item.line.text, item.line.topic_id, item.posts) for item in self.items(**budget)]
+        return [(item.line.text, item.line.topic_id, item.statement.posts) for item in self.items(**budget)]
 
 
 def mixed(count):
@@ -102,7 +97,7 @@ def test_no_fact_is_stated_twice_and_retweets_support_their_line():
     fact = "Dam above Corvale has cracked, residents told to evacuate to high ground"
     texts = [*fiction.texts("en", 200), fact, *(f"RT @desk{i}: {fact}" for i in range(40)), f"BREAKING: {fact}"]
     (item,) = [item for item in Stream().add(texts).items() if "Dam above" in item.line.text]
-    assert (item.posts, "RT" in item.line.text) == (42, False)
+    assert (item.statement.posts, "RT" in item.line.text) == (42, False)
 
 
 def test_a_whole_post_is_preferred_to_its_cut_off_copies():

@@ -6,9 +6,9 @@ import numpy as np
 
 from crisiswire_engine.dcbrts.ranking import Reals
 from crisiswire_engine.kernel import Floats
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.selection import Cover
 from crisiswire_engine.sketches.terms import TermCounts
-from crisiswire_engine.sources import Source
 
 COVERED_DECAY = 0.3
 """What is left of a word's or a pair's weight each time a line has it."""
@@ -20,7 +20,7 @@ RECENCY = 0.5
 
 
 class Coverage:
-    def __init__(self, sources: Sequence[Source], vectors: Floats, counts: TermCounts) -> None:
+    def __init__(self, sources: Sequence[Doc], vectors: Floats, counts: TermCounts) -> None:
         sizes = np.array([len(source.features) for source in sources])
         uses = counts.counts.astype(np.float32)
         # What only one post says is mostly noise, but in a young stream it is all there is.
@@ -48,7 +48,7 @@ class Coverage:
                 worth = cover.gains() * (1.01 - likeness**SHARPNESS)
 
 
-def _merit(sources: Sequence[Source]) -> Reals:
+def _merit(sources: Sequence[Doc]) -> Reals:
     posts = [source.post for source in sources]
     timed = all(post.has_own_time for post in posts)
     lateness = np.argsort([post.time if timed else post.seq for post in posts], kind="stable").argsort() / len(posts)

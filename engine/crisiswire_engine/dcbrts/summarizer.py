@@ -19,11 +19,11 @@ from crisiswire_engine.dcbrts.wording import whole_sentences
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Budget, Candidate, Line
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.reader import Classifier, factual_part
 from crisiswire_engine.selection import Draft
 from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.sketches.terms import TermCounts
-from crisiswire_engine.sources import Source
 from crisiswire_engine.text.tokens import NUMBER, tokenize
 
 TOPIC_WORDS = 5
@@ -48,9 +48,9 @@ class Tools:
 class Summarizer:
     def __init__(self, settings: DcbrtsSettings, tools: Tools, counts: TermCounts) -> None:
         self._settings, self._tools, self._counts = settings, tools, counts
-        self._entities: WeakKeyDictionary[Source, int] = WeakKeyDictionary()
-        self._vectors: WeakKeyDictionary[Source, Floats] = WeakKeyDictionary()
-        self._wordings: WeakKeyDictionary[Source, tuple[str, bool]] = WeakKeyDictionary()
+        self._entities: WeakKeyDictionary[Doc, int] = WeakKeyDictionary()
+        self._vectors: WeakKeyDictionary[Doc, Floats] = WeakKeyDictionary()
+        self._wordings: WeakKeyDictionary[Doc, tuple[str, bool]] = WeakKeyDictionary()
 
     def summarize(self, candidates: Sequence[Candidate], topics: Sequence[int], budget: Budget) -> list[Line]:
         if not candidates:
@@ -79,13 +79,13 @@ class Summarizer:
                 break
         return draft.lines
 
-    def _by_rank(self, sources: list[Source], clusters: Ints) -> list[int]:
+    def _by_rank(self, sources: list[Doc], clusters: Ints) -> list[int]:
         if self._settings.ranking == "features":
             return by_turns(self._feature_scores(sources, clusters), clusters)
         return by_textbook(self._settings.ranking, [source.words() for source in sources])
 
     def _by_coverage(
-        self, sources: list[Source], clusters: Ints, budget: Budget, offer: Callable[[int], bool]
+        self, sources: list[Doc], clusters: Ints, budget: Budget, offer: Callable[[int], bool]
     ) -> Iterator[int]:
         """A first pass makes a shortlist, which is all that spaCy sees. Eq. 6 then settles near ties within it."""
         coverage = Coverage(sources, self._semantic_view(sources), self._counts)
@@ -96,13 +96,13 @@ class Summarizer:
             coverage.merit[shortlist] *= 1 + FEATURE_SHARE * scores
         return coverage.order(offer, tries=10 * lines + 100)
 
-    def _semantic_view(self, sources: list[Source]) -> Floats:
+    def _semantic_view(self, sources: list[Doc]) -> Floats:
         if unread := [source for source in sources if source not in self._vectors]:
             tokens = tokenize([source.post.text for source in unread], unread[0].language)
             self._vectors.update(zip(unread, map(np.array, self._tools.encoder.embed(tokens)), strict=True))
         return np.array([self._vectors[source] for source in sources])
 
-    def _feature_scores(self, sources: list[Source], clusters: Ints) -> Reals:
+    def _feature_scores(self, sources: list[Doc], clusters: Ints) -> Reals:
         distance = np.ones(len(sources))
         if self._settings.alpha:
             tokens = tokenize([source.post.text for source in sources], sources[0].language)
@@ -117,7 +117,7 @@ class Summarizer:
         entities = np.array([self._entities.get(source, 0) for source in sources], np.float64)
         return feature_scores(distance, tfidf, length, entities, self._settings)
 
-    def _wording(self, source: Source) -> tuple[str, bool]:
+    def _wording(self, source: Doc) -> tuple[str, bool]:
         if source not in self._wordings:
             text = tidied = source.language.tidy(source.cleaned)
             if self._settings.fragments:
@@ -125,7 +125,7 @@ class Summarizer:
             self._wordings[source] = text, text != tidied
         return self._wordings[source]
 
-    def _topic_words(self, members: list[Source]) -> tuple[str, ...]:
+    def _topic_words(self, members: list[Doc]) -> tuple[str, ...]:
         uses = Counter(chain.from_iterable(map(_vocabulary, members)))
         common = [word for word, _ in uses.most_common(4 * TOPIC_WORDS)]
         idf = dict(zip(common, self._counts.idf(hash_words(common)).tolist(), strict=True))
@@ -133,5 +133,5 @@ class Summarizer:
 
 
 @per_source
-def _vocabulary(source: Source) -> tuple[str, ...]:
+def _vocabulary(source: Doc) -> tuple[str, ...]:
     return tuple([word for word in dict.fromkeys(source.words()) if word[0].isalpha()])

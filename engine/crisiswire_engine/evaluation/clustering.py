@@ -31,7 +31,7 @@ class ClusterReport:
 def report_clusters(recording: Recording, settings: Settings, breakpoints: Sequence[int]) -> Iterator[ClusterReport]:
     """The kept posts' TF-IDF is taken as it is at the breakpoint, not as it was when each arrived."""
     for count, state in zip(breakpoints, recording.play(settings, breakpoints), strict=True):
-        lane = state.lanes.get(ENGLISH.code)
+        lane = state.lanes.by_language.get(ENGLISH.code)
         if not lane or not isinstance(pipeline := lane.pipeline, DcbrtsPipeline):
             raise ValueError(f"{recording.place(count)} has no English posts, and only those are clustered")
         clusters, counts = pipeline.clusters, TermCounts()

@@ -8,8 +8,8 @@ from crisiswire_engine.evaluation.recording import Recording
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.pipeline import Budget, Line
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.selection import Cover, Draft, count_words
-from crisiswire_engine.sources import Source
 from crisiswire_engine.text.tokens import NUMBER
 
 DRAWN_AT_ONCE = 32
@@ -25,7 +25,7 @@ def random_posts(recording: Recording, count: int, budget: Budget, seed: int) ->
     order = np.random.default_rng(seed).permutation([post.seq for post in recording.posts[:count] if post.language])
     draft = Draft(budget, allow_repeats=True)
     for start in range(0, len(order), DRAWN_AT_ONCE):
-        drawn = recording.archive.sources(order[start : start + DRAWN_AT_ONCE].tolist())
+        drawn = recording.archive.docs(order[start : start + DRAWN_AT_ONCE].tolist())
         taken = sum(draft.offer(Line(_shown(source), source, False, "", ())) for source in drawn)
         if draft.full or (draft.lines and not taken):
             break
@@ -44,7 +44,7 @@ def cowts(recording: Recording, count: int, budget: Budget) -> list[str]:
     costs = np.array([len(each) + 1 if budget.words else 1 for each in words])
     most = max(SHORTLIST, 2 * (budget.items or budget.words // 10))
     shortlist = list(_greedy(words, weights, costs, most))
-    lines = [_shown(source) for source in recording.archive.sources(seqs[index] for index in shortlist)]
+    lines = [_shown(source) for source in recording.archive.docs(seqs[index] for index in shortlist)]
     chosen = best_cover([words[index] for index in shortlist], weights, list(map(count_words, lines)), budget)
     return [lines[index] for index in chosen]
 
@@ -82,9 +82,9 @@ def _content_words(recording: Recording, count: int) -> tuple[list[int], list[In
     least = SITUATIONAL_THRESHOLD if situational >= FEWEST_SITUATIONAL * count else 0
     wordings = {post.fingerprint: post.seq for post in reversed(posts) if post.language and post.situational >= least}
     wanted, hashes = set(wordings.values()), {}
-    for reading, seqs, _, _ in recording.updates:
-        for part in reading.parts:
-            for index, seq in enumerate(seqs[part.posts].tolist()):
+    for update in recording.updates:
+        for part in update.reading.parts:
+            for index, seq in enumerate(update.seqs[part.posts].tolist()):
                 if seq in wanted:
                     span = part.tokens.span(index)
                     hashes[seq] = np.unique(part.tokens.hashes[span][part.tokens.kinds[span] <= NUMBER])
@@ -105,5 +105,5 @@ def _greedy(words: list[Ints], weights: Floats, costs: Ints, most: int) -> Itera
         yield best
 
 
-def _shown(source: Source) -> str:
+def _shown(source: Doc) -> str:
     return source.language.tidy(source.cleaned)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from crisiswire_engine.lang.words import Words
 from crisiswire_engine.text.cleaning import Cleaner, Noise, noise
 
 Rule = tuple[re.Pattern[str], str]
@@ -44,6 +45,7 @@ class Language:
     cut_off: re.Pattern[str]
     """Finds, in a post as it was sent, the mark that a platform leaves where it cut the post short."""
     sentence_end: re.Pattern[str]
+    words: Words
     segment: Callable[[str], list[str]] | None = None
     """Cuts text into pieces that, joined, give the text again."""
 

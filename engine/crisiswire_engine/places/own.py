@@ -35,7 +35,7 @@ def own_entries(paths: Sequence[Path], world: Gazetteer) -> list[Entry]:
         where, read = "", 0
         try:
             text = _text(path)
-            for where, record in _features(text) if text.lstrip().startswith("{") else _rows(text):  # noqa: B007
+            for where, record in _features(text) if text.lstrip().startswith("{") else _rows(text):
                 entry = _entry(record)
                 entry.parent = _parent(entry, _words(record.get("within")), latest, world)
                 latest[entry.name.casefold()] = known = entries.setdefault(entry.id, entry)

@@ -1,7 +1,5 @@
 """How many posts use each word and each pair of adjacent words, in a fixed amount of memory."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -50,20 +48,11 @@ def _write_features(hashes: Hashes, kinds: Bytes, first: int, last: int, seen: I
     return count
 
 
-@kernel
-def _all_features(hashes: Hashes, kinds: Bytes, spans: Ints) -> tuple[Ints, Ints]:
-    features, ends = np.empty(2 * len(hashes), np.int64), np.zeros(len(spans) + 1, np.int64)
-    seen = np.zeros(SEEN, np.int64)
-    for post in range(len(spans)):
-        written = _write_features(hashes, kinds, spans[post, 0], spans[post, 1], seen, features[ends[post] :])
-        ends[post + 1] = ends[post] + written
-    return features, ends
-
-
-def features_of(tokens: Tokens) -> list[Ints]:
-    """For each post, the slots of its content words and of all its word pairs."""
-    features, ends = _all_features(tokens.hashes, tokens.kinds, tokens.spans)
-    return [features[start:end].copy() for start, end in pairwise(ends.tolist())]
+def features_of(tokens: Tokens, post: int) -> Ints:
+    """The slots of the post's content words and of all its word pairs."""
+    first, last = tokens.spans[post].tolist()
+    features = np.empty(2 * min(last - first, MOST_TOKENS), np.int64)
+    return features[: _write_features(tokens.hashes, tokens.kinds, first, last, np.zeros(SEEN, np.int64), features)]
 
 
 @kernel

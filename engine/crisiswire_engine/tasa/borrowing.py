@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from crisiswire_engine.sources import Source
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.tasa.places import find_places
 from crisiswire_engine.tasa.sentences import LONGEST_READ, Piece, guarded, outline
 from crisiswire_engine.tasa.times import find_times
@@ -23,7 +23,7 @@ def mostly_own(text: str, added: str) -> bool:
     return 2 * len(set(added)) <= len({character for character in text if character > "\u3400" and character.isalpha()})
 
 
-def borrow(text: str, source: Source, peers: Sequence[Source]) -> tuple[str, tuple[Source, ...]]:
+def borrow(text: str, source: Doc, peers: Sequence[Doc]) -> tuple[str, tuple[Doc, ...]]:
     """The paper takes a time and a place from the topic words, which may belong to any post of the topic.
 
     Ours come from a peer that opens with this same sentence and the missing part, if no similar peer says otherwise.
@@ -55,7 +55,7 @@ def borrow(text: str, source: Source, peers: Sequence[Source]) -> tuple[str, tup
     return (added + text, tuple(dict.fromkeys(lenders))) if mostly_own(text, added) else (text, ())
 
 
-def _same_fact(source: Source, folded: str, peer: Source) -> Piece | None:
+def _same_fact(source: Doc, folded: str, peer: Doc) -> Piece | None:
     """The peer's opening sentence, if it has all that the line has, and little else but a time and a place."""
     dated = source.post.has_own_time and peer.post.has_own_time
     if (dated and abs(source.post.time - peer.post.time) > SAME_DAY) or guarded(peer.folded):

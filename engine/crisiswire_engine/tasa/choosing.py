@@ -9,9 +9,9 @@ from crisiswire_engine.kernel import Floats, Ints, Mask
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Budget, Candidate, Line
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.selection import Cover
 from crisiswire_engine.sketches.terms import TermCounts
-from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.draft import Chooser
 from crisiswire_engine.tasa.lines import LineWriter
 from crisiswire_engine.tasa.sample import slots_of, usefulness
@@ -137,7 +137,7 @@ class _Coverage:
 
 
 @per_source
-def _substance(source: Source) -> float:
+def _substance(source: Doc) -> float:
     """Hashtags, wishes and laments repeat one another, so their words would otherwise be worth the most."""
     opening = source.folded[:OPENING]
     prose = HASHTAG.sub("", opening)
@@ -145,7 +145,7 @@ def _substance(source: Source) -> float:
 
 
 @per_source
-def _gives_toll(source: Source) -> bool:
+def _gives_toll(source: Doc) -> bool:
     opening = source.folded[:OPENING]
     mentions_death = "死" in opening or "遇难" in opening or "牺牲" in opening or "身亡" in opening
     return mentions_death and DEATHS.search(HASHTAG.sub("", opening)) is not None

@@ -10,8 +10,8 @@ from crisiswire_engine.kernel import Ints
 from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.memo import per_source
 from crisiswire_engine.pipeline import Line
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.sketches.terms import TermCounts
-from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.polishing import Context, Polished, polish
 from crisiswire_engine.tasa.published import polish_as_published
 from crisiswire_engine.tasa.sample import slots_of
@@ -27,11 +27,11 @@ NOT_WORD = re.compile(r"\W")
 
 
 class LineWriter:
-    def __init__(self, sources: Sequence[Source], survey: Survey, counts: TermCounts, settings: TasaSettings) -> None:
+    def __init__(self, sources: Sequence[Doc], survey: Survey, counts: TermCounts, settings: TasaSettings) -> None:
         self.sources = sources
         self.topics: Ints = np.array([survey.listed[source.post.seq].topic for source in sources], np.int64)
         self._survey, self._counts, self._settings = survey, counts, settings
-        self._spellings: dict[int, dict[str, Source]] = {}
+        self._spellings: dict[int, dict[str, Doc]] = {}
 
     def write(self, index: int, room: float, told: Sequence[str]) -> Line | None:
         """None if the post has no sentence that can stand alone. `told` has the event's earlier lines."""
@@ -55,7 +55,7 @@ class LineWriter:
         flawed = long or bare or RUNS_ON_FROM_LINK.search(line.source.post.text)
         return settings.polishing == "faithful" and settings.filter_clauses and bool(flawed)
 
-    def event_of(self, source: Source) -> int:
+    def event_of(self, source: Doc) -> int:
         return int(self._survey.events.of_topic[self._survey.listed[source.post.seq].topic])
 
     def write_whole(self, index: int) -> Line | None:
@@ -76,7 +76,7 @@ class LineWriter:
         terms = [source.terms for source in self.sources]
         return slots_of(np.concatenate(terms)), np.cumsum([0, *map(len, terms)])
 
-    def _spelled(self, topic: int) -> dict[str, Source]:
+    def _spelled(self, topic: int) -> dict[str, Doc]:
         """The state holds no text, so the topic words are spelled as the topic's candidates write them."""
         if topic not in self._spellings:
             slots, starts = self._terms
@@ -92,5 +92,5 @@ class LineWriter:
 
 
 @per_source
-def _letters(source: Source) -> str:
+def _letters(source: Doc) -> str:
     return NOT_WORD.sub("", CHINESE.tidy(source.cleaned))

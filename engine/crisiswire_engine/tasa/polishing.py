@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.memo import per_source
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.sketches.hashing import hash_words
-from crisiswire_engine.sources import Source
 from crisiswire_engine.tasa.borrowing import NUMBER, borrow
 from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.places import find_places
@@ -40,7 +40,7 @@ CAUSE_LAST = re.compile(
 
 class Polished(NamedTuple):
     text: str
-    borrowed: tuple[Source, ...] = ()
+    borrowed: tuple[Doc, ...] = ()
 
 
 def content_words(words: Iterable[Word]) -> list[str]:
@@ -100,7 +100,7 @@ _workings = per_source(lambda _: _Workings())
 
 class Context(NamedTuple):
     scorer: TopicScorer
-    peers: Sequence[Source]
+    peers: Sequence[Doc]
     """The topic's candidates."""
     told: Sequence[str]
     """The summary's earlier lines about the same event, folded."""
@@ -108,7 +108,7 @@ class Context(NamedTuple):
     """The length to aim for."""
 
 
-def polish(source: Source, outline: Outline, context: Context, settings: TasaSettings) -> Polished:
+def polish(source: Doc, outline: Outline, context: Context, settings: TasaSettings) -> Polished:
     pieces, workings = outline.sentences, _workings(source)
     if settings.filter_clauses:
         sentences = [workings.sentence(piece, settings.tagger) for piece in pieces]

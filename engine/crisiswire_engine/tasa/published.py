@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from crisiswire_engine.sources import Source
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.tasa.borrowing import mostly_own
 from crisiswire_engine.tasa.places import find_places
 from crisiswire_engine.tasa.polishing import FEWEST_CLAUSES, FEWEST_WORDS, Polished, count_spoken, word_slots
@@ -30,9 +30,7 @@ class Clause:
     words: list[Word]
 
 
-def polish_as_published(
-    text: str, scorer: TopicScorer, spelled: Mapping[str, Source], settings: TasaSettings
-) -> Polished:
+def polish_as_published(text: str, scorer: TopicScorer, spelled: Mapping[str, Doc], settings: TasaSettings) -> Polished:
     """`spelled` has the topic words, heaviest first, each with a post that uses it."""
     clauses = split_clauses(text, settings.tagger)
     if settings.filter_clauses:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crisiswire_engine.lang.zh import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
 from crisiswire_engine.memo import per_source
-from crisiswire_engine.sources import Source
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.tagging import tag
 from crisiswire_engine.text.characters import fold
@@ -63,7 +63,7 @@ class Outline:
 
 
 @per_source
-def outline(source: Source) -> Outline | None:
+def outline(source: Doc) -> Outline | None:
     """None if the post has no whole sentence that can stand without the rest."""
     text = _own_words(Piece(source.cleaned, source.folded))
     if text is None or RETRACTION.search(text.folded, LONGEST_READ - 10):

@@ -81,7 +81,7 @@ class Recorder:
             reading = read(chunk.texts, self._language, self._models)
             record = chunk.record(reading, start, models="\n", arrival=0)
             posts += record.posts(range(start, end))
-            updates.append(engine_input(reading, record.rows, record.seqs))
+            updates.append(engine_input(reading, record))
         return Recording(event_name(path), posts, updates, self._models)
 
     def _stored(self, path: Path) -> Incoming:

@@ -2,10 +2,10 @@
 
 import re
 
+from crisiswire_engine.briefing.contacts import MASK, mask_phones
 from google.protobuf.message import Message
 
 from crisiswire.v1.summary_pb2 import Need, SummaryItem
-from crisiswire_engine.briefing.contacts import MASK, mask_phones
 
 IDENTIFIERS = {"stream", "post_id", "post_ids", "topic_id"}
 _DIGITS = re.compile(r"\d{3}")

@@ -1,55 +1,40 @@
-"""Putting a summary together from a stream's state, whether live or replayed."""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""A request for a summary as the engine's query, and the answer as a message."""
 
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
-from crisiswire_engine.briefing import FigureReport, Marks
-from crisiswire_engine.claims import Claim
-from crisiswire_engine.labels import Verdict
+from crisiswire_engine.lane import Lanes
+from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.pipeline import Budget
-from crisiswire_engine.sources import Archive, Source
-from crisiswire_engine.stream import StreamState
-from crisiswire_server.owner.messages import figure_message, item_message, need_message
+from crisiswire_engine.report.briefing import DEFAULT_ITEMS, DEFAULT_NEEDS, Query, UnknownEventError
+from crisiswire_engine.stream import Stream
+from crisiswire_server.clock import from_timestamp
+from crisiswire_server.errors import not_found
+from crisiswire_server.owner.messages import Messages
 from crisiswire_server.storage.log import Totals
 
-DEFAULT_ITEMS = 20
-DEFAULT_NEEDS = 20
 
-
-@dataclass(frozen=True)
-class Standing:
-    """Where a stream stood at one moment: what a summary is judged against."""
-
-    totals: Totals
-    marks: Marks
-    figures: FigureReport
-    told: Sequence[Claim] = ()
-    """What the reader already knows."""
-
-    def believed(self, sources: list[Source]) -> list[Source]:
-        return [source for source in sources if self.marks.verdict(source) != Verdict.FALSE]
-
-    def fit_to_show(self, sources: list[Source]) -> list[Source]:
-        current = self.figures.not_superseded(self.believed(sources))
-        return [source for source in current if not (self.told and source.claim.supporters(self.told))]
-
-
-def compose(request: GetSummaryRequest, state: StreamState, archive: Archive, standing: Standing) -> Summary:
-    budget = Budget(request.max_items or (0 if request.max_words else DEFAULT_ITEMS), request.max_words)
-    marks, totals = standing.marks, standing.totals
-    needs = state.needs.report(archive, marks, request.max_needs or DEFAULT_NEEDS)
-    return Summary(
-        stream=request.stream,
-        items=[item_message(item, marks) for item in state.summarize(archive, standing.fit_to_show, budget)],
-        figures=[figure_message(figure, request.since) for figure in standing.figures.figures],
-        needs=[need_message(need, marks) for need in needs.needs],
-        need_count=needs.total,
-        post_count=totals.posts,
-        situational_count=totals.situational,
-        unreadable_count=totals.unreadable,
-        cursor=totals.next_seq + 1,
+def query_of(request: GetSummaryRequest) -> Query:
+    return Query(
+        Budget(request.max_items or (0 if request.max_words else DEFAULT_ITEMS), request.max_words),
+        request.max_needs or DEFAULT_NEEDS,
+        request.event,
+        from_timestamp(request.filter.end_time) if request.filter.HasField("end_time") else None,
+        first_new_seq(request),
+        from_timestamp(request.since_time) if request.HasField("since_time") else None,
+        BY_NUMBER[request.language].code if request.language in BY_NUMBER else "",
     )
+
+
+def compose(
+    request: GetSummaryRequest, stream: Stream, messages: Messages, totals: Totals, lanes: Lanes | None = None
+) -> Summary:
+    try:
+        summary = messages.summary(stream.briefing(query_of(request), lanes))
+    except UnknownEventError:
+        raise not_found("event", request.event[:300]) from None
+    summary.stream, summary.cursor = request.stream, totals.next_seq + 1
+    summary.post_count, summary.situational_count = totals.posts, totals.situational
+    summary.unreadable_count = totals.unreadable
+    return summary
 
 
 def first_new_seq(request: GetSummaryRequest) -> int:

@@ -3,14 +3,15 @@
 import msgspec
 
 from crisiswire.v1 import evidence_pb2
-from crisiswire_engine.briefing import Mark, Marks
+from crisiswire_engine.archive import read_docs
 from crisiswire_engine.claims import Claim
+from crisiswire_engine.facts.marks import Mark, Marks
 from crisiswire_engine.labels import Verdict
+from crisiswire_engine.models import Models
 from crisiswire_engine.posts import StoredPost
-from crisiswire_engine.sources import read_sources
+from crisiswire_engine.report.evidence import LONGEST_QUOTE
 from crisiswire_server import clock
 from crisiswire_server.errors import invalid, not_found, over_limit
-from crisiswire_server.owner.messages import LONGEST_QUOTE
 from crisiswire_server.paging import page_size, read_token, write_token
 from crisiswire_server.storage.log import OwnedLog, StoredMark
 
@@ -18,8 +19,8 @@ MAX_MARKS = 10_000
 
 
 class Corrections:
-    def __init__(self, log: OwnedLog) -> None:
-        self._log = log
+    def __init__(self, log: OwnedLog, models: Models) -> None:
+        self._log, self._models = log, models
         self._reload()
 
     def add(self, post: StoredPost, verdict: int) -> evidence_pb2.Mark:
@@ -29,7 +30,7 @@ class Corrections:
             raise invalid(f"post {post.id!r} has no words that a pipeline can read, so it makes no claim to mark")
         if len(self._stored) >= MAX_MARKS:
             raise over_limit(f"the stream has its limit of {MAX_MARKS:,} marks; delete one first")
-        claim = msgspec.msgpack.encode(read_sources([post])[0].claim)
+        claim = msgspec.msgpack.encode(read_docs([post], self._models)[0].claim)
         mark = StoredMark(self._log.totals.next_mark, post.seq, verdict, clock.now(), claim)
         self._log.add_mark(mark)
         self._reload()

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grpc import StatusCode
@@ -17,11 +17,11 @@ from crisiswire_engine.settings import resolve
 from crisiswire_server import clock
 from crisiswire_server.errors import ServiceError, invalid, not_found
 from crisiswire_server.owner.briefing import first_new_seq
-from crisiswire_server.owner.evidence import list_posts
+from crisiswire_server.owner.evidence import describe, list_posts
 from crisiswire_server.owner.live_stream import LiveStream
 from crisiswire_server.owner.residents import IDLE_SECONDS, Residents
 from crisiswire_server.owner.results import Ingested
-from crisiswire_server.owner.review import Review
+from crisiswire_server.owner.review import DEFAULT_TOPICS, Review, timeline
 from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.owner.warm_up import warm_up
 from crisiswire_server.storage.store import Store, StreamInfo
@@ -88,20 +88,32 @@ class Host:
             return stream.summary(request)
 
     def filtered_summary(self, request: GetSummaryRequest) -> Summary:
-        with self._review(request.stream, first_new_seq(request)) as review:
-            if first_new_seq(request) > review.standing.totals.next_seq:
-                raise invalid("`since` is not the cursor of a summary of this stream")
-            return review.summary(request)
+        with self._current(request.stream) as stream:
+            self._residents.note_read(request.stream)
+            seqs = range(first_new_seq(request), stream.log.totals.next_seq)
+        if seqs.start > seqs.stop:
+            raise invalid("`since` is not the cursor of a summary of this stream")
+        with stream.log.view() as view:
+            query = replace(Query.of(request.filter), seqs=seqs)
+            lanes, matched, sampled = Review(view, stream.settings, self._models).lanes(query)
+        with self._current(request.stream) as stream:
+            summary = stream.compose(request, lanes)
+        summary.matched_count, summary.sampled, summary.cursor = matched, sampled, seqs.stop + 1
+        return summary
 
     def timeline(self, request: GetTimelineRequest) -> GetTimelineResponse:
-        with self._review(request.stream) as review:
-            return review.timeline(request)
+        topics = request.max_topics or DEFAULT_TOPICS
+        asked = GetSummaryRequest(stream=request.stream, filter=request.filter, max_items=topics)
+        return timeline(self.filtered_summary(asked), Query.of(request.filter))
 
     def list_posts(self, request: evidence_pb2.ListPostsRequest) -> evidence_pb2.ListPostsResponse:
         with self._current(request.stream) as stream:
-            behind, marks = stream.find(request.behind), stream.corrections.marks
+            behind = stream.find(request.behind)
         with stream.log.view() as view:
-            return list_posts(request, behind, view, marks)
+            page, response = list_posts(request, behind, view)
+        with self._current(request.stream) as stream:
+            response.posts.extend(describe(page, stream))
+        return response
 
     def delete_posts(self, request: evidence_pb2.DeletePostsRequest) -> int:
         with self._current(request.stream) as stream:
@@ -161,14 +173,6 @@ class Host:
         with self._residents.using(name, lambda: self._open(self._store.get(name))) as stream:
             stream.log.check_ownership()
             yield stream
-
-    @contextmanager
-    def _review(self, name: str, told_before: int = 0) -> Iterator[Review]:
-        with self._current(name) as stream:
-            self._residents.note_read(name)
-            standing = stream.standing(told_before)
-        with stream.log.view() as view:
-            yield Review(view, stream.settings, self._models, standing)
 
     def _found_or_made(self, name: str, language: int) -> StreamInfo:
         if not self._store.find(name):

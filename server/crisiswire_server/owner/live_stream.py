@@ -1,33 +1,30 @@
 """A stream that is open: its log, and the state that follows from it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import structlog
 
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
 from crisiswire_engine import snapshot
+from crisiswire_engine.lane import Lanes
 from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.models import Models
-from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.posts import StoredPost
 from crisiswire_engine.reading import read
 from crisiswire_engine.settings import resolve
-from crisiswire_engine.sources import Archive
-from crisiswire_engine.stream import StreamState
+from crisiswire_engine.stream import Stream
 from crisiswire_server import clock
 from crisiswire_server.errors import ServiceError
-from crisiswire_server.owner.briefing import Standing, compose
+from crisiswire_server.owner.briefing import compose
 from crisiswire_server.owner.corrections import Corrections
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import Incoming, Sorted, keys_of, relabelled
-from crisiswire_server.owner.replay import engine_input, replay
+from crisiswire_server.owner.messages import Messages
+from crisiswire_server.owner.replay import EngineLog, engine_input, replay
 from crisiswire_server.owner.results import Ingested, responses
-from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.storage.log import LogView, OwnedLog, Snapshot
 from crisiswire_server.storage.store import StreamInfo
 
@@ -37,7 +34,6 @@ WORTH_A_SNAPSHOT = 1000
 """Fewer posts than this are replayed about as quickly as a snapshot is written."""
 REPLAY_WINDOW = 16_384
 REMEMBERED_SUMMARIES = 8
-TOLD_ITEMS = 60
 
 logger = structlog.get_logger()
 
@@ -48,10 +44,12 @@ class LiveStream:
     def __init__(self, info: StreamInfo, log: OwnedLog, models: Models, scratch: Path | None) -> None:
         self.info, self.log, self._models = info, log, models
         self.settings = resolve(info.preset, info.settings)
-        self.archive, self.corrections = Archive(log.posts), Corrections(log)
+        self.corrections, self.messages = Corrections(log, models), Messages(models.gazetteer)
         self._model_names = "\n".join(models.classifiers[language.code].name for language in BY_NUMBER.values())
-        self._snapshot_version = snapshot.snapshot_version(self.settings, models)
-        self._state, self._index = StreamState(self.settings, models), IdIndex(scratch)
+        self._snapshot_version = snapshot.snapshot_version(self.settings, models, info.trusted)
+        trusted = set(keys_of(map(str.encode, info.trusted)).tolist())
+        self.engine = Stream(self.settings, models, EngineLog(log), log.shelf, self.corrections.marks, trusted)
+        self._index = IdIndex(scratch)
         self._saved_at = self._unsaved_bytes = self._edits = 0
         self._summaries: dict[bytes, Summary] = {}
         read_anew = partial(read, language=BY_NUMBER.get(info.language), models=models)
@@ -77,7 +75,7 @@ class LiveStream:
             self.log.append(record)
             self._index.add(new.keys, record.seqs)
             self._summaries.clear()
-            self._state.update(*engine_input(reading, record.rows, record.seqs))
+            self.engine.add(engine_input(reading, record))
             self._unsaved_bytes += record.rows.nbytes + len(record.texts)
             if self._unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
                 self.save(after=1)
@@ -89,19 +87,11 @@ class LiveStream:
         if key not in self._summaries:
             if len(self._summaries) >= REMEMBERED_SUMMARIES:
                 self._summaries.clear()
-            self._summaries[key] = compose(request, self._state, self.archive, self.standing())
+            self._summaries[key] = self.compose(request)
         return self._summaries[key]
 
-    def standing(self, told_before: int = 0) -> Standing:
-        """`told_before` is a sequence number: the reader knows the summary of the posts before it."""
-        marks = self.corrections.marks
-        standing = Standing(self.log.totals, marks, self._state.figures.report(self.archive, marks))
-        if not told_before:
-            return standing
-        told = self._state.summarize(
-            self.archive, lambda sources: [each for each in sources if each.post.seq < told_before], Budget(TOLD_ITEMS)
-        )
-        return replace(standing, told=[item.line.source.claim for item in told])
+    def compose(self, request: GetSummaryRequest, lanes: Lanes | None = None) -> Summary:
+        return compose(request, self.engine, self.messages, self.log.totals, lanes)
 
     def find(self, post_ids: Sequence[str]) -> list[StoredPost]:
         seqs, wanted = self._index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
@@ -116,16 +106,18 @@ class LiveStream:
             self.log.delete(window)
             self._saved_at = 0
             self.edited()
-            self._reinstate_copies({lost for posts in gone for lost in self._state.evict(*posts)})
+            for posts in gone:
+                self.engine.forget(posts)
         self.save(after=1)
 
     def edited(self) -> None:
         self._edits += 1
+        self.engine.ledger.marks = self.corrections.marks
         self.forget_reads()
 
     def forget_reads(self) -> None:
         self._summaries.clear()
-        self.archive.clear()
+        self.engine.archive.clear()
 
     def save(self, after: int = WORTH_A_SNAPSHOT) -> None:
         """Write a snapshot if at least this many posts are not in the last one."""
@@ -134,7 +126,7 @@ class LiveStream:
             return
         self._saved_at, self._unsaved_bytes = next_seq, 0
         try:
-            self.log.save_snapshot(Snapshot(next_seq, self._snapshot_version, snapshot.encode(self._state.state())))
+            self.log.save_snapshot(Snapshot(next_seq, self._snapshot_version, snapshot.encode(self.engine.state())))
         except ServiceError as error:
             logger.warning("snapshot not saved", stream=self.info.name, reason=error.reason)
 
@@ -147,20 +139,12 @@ class LiveStream:
             self._index.add(record.rows["id_key"], record.seqs)
         if (saved := view.snapshot()) and saved.version == self._snapshot_version:
             try:
-                self._state.restore(snapshot.decode(saved.content))
+                self.engine.restore(snapshot.decode(saved.content))
                 self._saved_at = saved.next_seq
             except snapshot.DamagedSnapshotError:
                 logger.warning("snapshot damaged; rebuilding from the log", stream=self.info.name)
+        if not self._saved_at:
+            self.log.shelf.clear()
         for start in range(self._saved_at, next_seq, REPLAY_WINDOW):
             for posts in replay(view, range(start, min(start + REPLAY_WINDOW, next_seq))):
-                self._state.update(*posts)
-
-    def _reinstate_copies(self, fingerprints: set[int]) -> None:
-        if not fingerprints:
-            return
-        heirs: dict[int, int] = {}
-        with self.log.view() as view:
-            for matches in scan(view, Query(fingerprints=np.array(sorted(fingerprints), np.uint64))):
-                heirs.update(zip(matches.column("fingerprint").tolist(), matches.seqs.tolist(), strict=True))
-            for posts in replay(view, heirs.values()):
-                self._state.reinstate(*posts)
+                self.engine.add(posts)

@@ -1,107 +1,189 @@
 """The engine's results as the API's messages. The engine's enums have the API's numbers."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from crisiswire.v1 import post_pb2, summary_pb2
-from crisiswire_engine.briefing import Figure, FigureStep, Marks, Need
-from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
-from crisiswire_engine.lane import Item
+from crisiswire.v1 import post_pb2
+from crisiswire.v1 import summary_pb2 as pb
+from crisiswire_engine.facts.marks import Mark
+from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Flag
 from crisiswire_engine.lang import NUMBER_OF
+from crisiswire_engine.places import Gazetteer
 from crisiswire_engine.posts import StoredPost
-from crisiswire_engine.sources import Source
+from crisiswire_engine.report import briefing
+from crisiswire_engine.report.briefing import Named
 from crisiswire_server.clock import to_timestamp
 
-LONGEST_QUOTE = 2000
-"""Characters of a post that a figure or a need quotes, which keeps a summary within a message's limit."""
+NEED_KINDS = {Flag[name.removeprefix("NEED_KIND_")]: number for name, number in pb.NeedKind.items() if number}
 
 
-def item_message(item: Item, marks: Marks) -> summary_pb2.SummaryItem:
-    line, post = item.line, item.line.source.post
-    return summary_pb2.SummaryItem(
-        text=line.text,
-        post_ids=[source.post.id for source in item.sources],
-        create_time=to_timestamp(post.time),
-        post_count=item.posts,
-        author_count=item.authors,
-        topic_id=line.topic_id,
-        topic_words=line.topic_words,
-        edited=line.edited,
-        original_text=post.text,
-        **_labels(post),
-        **_mark(line.source, marks),
-    )
+class Messages:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+
+    def summary(self, found: briefing.Briefing) -> pb.Summary:
+        events = [self.event(report) for report in found.reports]
+        return pb.Summary(
+            items=map(self.item, found.items),
+            figures=events[0].figures if events else [],
+            needs=map(self.need, found.needs),
+            need_count=found.need_count,
+            events=events,
+            changes=map(self.change, found.changes),
+            as_of_time=None if found.as_of is None else to_timestamp(found.as_of),
+        )
+
+    def event(self, report: briefing.Report) -> pb.Event:
+        return pb.Event(
+            id=report.id,
+            name=report.name,
+            post_count=report.posts,
+            figures=map(self.figure, report.figures),
+            place_figures=map(self.figure, report.place_figures),
+            hazard=report.hazard,
+            places=filter(None, map(self.place, report.places)),
+            start_time=to_timestamp(report.start),
+            as_of_time=to_timestamp(report.as_of),
+            opening=report.opening,
+            statuses=map(self.status, report.statuses),
+            rumours=map(self.rumour, report.rumours),
+            helplines=[
+                pb.Helpline(numbers=each.numbers, statement=_statement(each.statement), trusted=each.trusted)
+                for each in report.helplines
+            ],
+        )
+
+    def item(self, item: briefing.Item) -> pb.SummaryItem:
+        line, post = item.line, item.line.source.post
+        return pb.SummaryItem(
+            topic_id=line.topic_id,
+            topic_words=line.topic_words,
+            edited=line.edited,
+            original_text=post.text,
+            event_id=item.event_id,
+            section=_number(item.section),
+            **_labels(post),
+            **(_said(item.statement) | {"text": line.text}),
+        )
+
+    def figure(self, figure: briefing.Figure) -> pb.Figure:
+        return pb.Figure(
+            kind=_number(figure.kind),
+            value=figure.value,
+            qualifier=figure.qualifier,
+            conflicting=figure.conflicting,
+            history=[
+                pb.FigureStep(
+                    value=step.value,
+                    qualifier=step.qualifier,
+                    create_time=to_timestamp(step.doc.post.time),
+                    post_id=step.doc.post.id,
+                )
+                for step in figure.history
+            ],
+            changed=figure.changed,
+            standing=_number(figure.standing),
+            attribution=figure.attribution,
+            place=self.place(figure.place),
+            alone=figure.alone,
+            trusted=figure.trusted,
+            **_said(figure.statement),
+        )
+
+    def need(self, need: briefing.Need) -> pb.Need:
+        return pb.Need(
+            kinds=[number for kind, number in NEED_KINDS.items() if kind in need.kinds],
+            place=need.address,
+            contacts=need.contacts,
+            urgency=need.urgency,
+            case_id=need.case_id,
+            people=need.people,
+            vulnerable=need.vulnerable,
+            position=self.place(need.position),
+            event_id=need.event_id,
+            **_said(need.statement),
+        )
+
+    def status(self, status: briefing.Status) -> pb.Status:
+        return pb.Status(
+            facility=_number(status.facility),
+            name=status.name,
+            place=self.place(status.place),
+            state=_state(status.state),
+            history=map(_state, status.history),
+        )
+
+    def rumour(self, rumour: briefing.Rumour) -> pb.Rumour:
+        return pb.Rumour(claim=rumour.claim and _statement(rumour.claim), denial=_statement(rumour.denial))
+
+    def change(self, change: briefing.Change) -> pb.Change:
+        message = pb.Change(kind=_number(change.kind), event_id=change.event_id, earlier_value=change.earlier_value)
+        match change.subject:
+            case briefing.Figure() as figure:
+                message.figure.CopyFrom(self.figure(figure))
+            case briefing.Status() as status:
+                message.status.CopyFrom(self.status(status))
+            case briefing.Rumour() as rumour:
+                message.rumour.CopyFrom(self.rumour(rumour))
+        return message
+
+    def place(self, named: Named | None) -> post_pb2.Place | None:
+        if not named or not (place := named.place):
+            return named and post_pb2.Place(text=named.text)
+        return post_pb2.Place(
+            text=named.text,
+            latitude=place.lat,
+            longitude=place.lon,
+            name=place.name,
+            precision=_number(place.level),
+            radius_km=place.radius_km,
+            within=[outer.name for each in reversed(place.lineage[:-1]) if (outer := self._gazetteer.get(each))],
+        )
+
+    def post(self, post: StoredPost, mark: Mark | None, places: Sequence[Named]) -> post_pb2.StoredPost:
+        return post_pb2.StoredPost(
+            post=post_pb2.Post(
+                id=post.id,
+                text=post.text,
+                author=post.author,
+                create_time=to_timestamp(post.time),
+                link=post.link,
+                point=post.point and post_pb2.Point(latitude=post.point[0], longitude=post.point[1]),
+            ),
+            situational=post.situational >= SITUATIONAL_THRESHOLD,
+            situational_score=post.situational,
+            urgency=post.urgency,
+            model=post.model,
+            places=filter(None, map(self.place, places)),
+            **_labels(post),
+            **_mark(mark),
+        )
 
 
-def figure_message(figure: Figure, since: int) -> summary_pb2.Figure:
-    source = figure.sources[0]
-    message = step_message(figure, FigureStep(figure.value, figure.qualifier, source))
-    message.post_ids.extend(other.post.id for other in figure.sources[1:])
-    message.post_count, message.author_count = figure.posts, figure.authors
-    message.conflicting, message.verdict = figure.conflicting, _number(figure.verdict)
-    message.changed = 0 < since <= (figure.history[-1].source if figure.history else source).post.seq + 1
-    for step in figure.history:
-        time = to_timestamp(step.source.post.time)
-        message.history.add(value=step.value, qualifier=step.qualifier, create_time=time, post_id=step.source.post.id)
-    return message
+def _said(statement: briefing.Statement) -> dict[str, Any]:
+    return {
+        "text": statement.text,
+        "post_ids": [doc.post.id for doc in statement.docs],
+        "create_time": to_timestamp(statement.docs[0].post.time),
+        "post_count": statement.posts,
+        "author_count": statement.authors,
+        **_mark(statement.mark),
+    }
 
 
-def step_message(figure: Figure, step: FigureStep) -> summary_pb2.Figure:
-    return summary_pb2.Figure(
-        kind=_number(figure.kind),
-        value=step.value,
-        qualifier=step.qualifier,
-        post_ids=[step.source.post.id],
-        text=_quote(step.source),
-        create_time=to_timestamp(step.source.post.time),
-    )
+def _statement(statement: briefing.Statement) -> pb.Statement:
+    return pb.Statement(**_said(statement))
 
 
-def need_message(need: Need, marks: Marks) -> summary_pb2.Need:
-    source = need.sources[0]
-    return summary_pb2.Need(
-        kinds=[_number(kind) for kind in need.kinds],
-        text=_quote(source),
-        post_ids=[each.post.id for each in need.sources],
-        create_time=to_timestamp(source.post.time),
-        place=need.place,
-        contacts=need.contacts,
-        urgency=need.urgency,
-        post_count=need.posts,
-        author_count=need.authors,
-        **next(filter(None, (_mark(each, marks) for each in need.sources)), {}),
-    )
-
-
-def post_message(post: StoredPost, source: Source | None, marks: Marks) -> post_pb2.StoredPost:
-    return post_pb2.StoredPost(
-        post=post_pb2.Post(
-            id=post.id,
-            text=post.text,
-            author=post.author,
-            create_time=to_timestamp(post.time),
-            link=post.link,
-            point=post.point and post_pb2.Point(latitude=post.point[0], longitude=post.point[1]),
-        ),
-        situational=post.situational >= SITUATIONAL_THRESHOLD,
-        situational_score=post.situational,
-        urgency=post.urgency,
-        model=post.model,
-        **_labels(post),
-        **(_mark(source, marks) if source else {}),
-    )
-
-
-def _quote(source: Source) -> str:
-    text = source.language.tidy(source.cleaned)
-    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rstrip("0123456789,.") + "…"
+def _state(state: briefing.State) -> pb.State:
+    return pb.State(up=state.up, start_time=to_timestamp(state.start), statement=_statement(state.statement))
 
 
 def _labels(post: StoredPost) -> dict[str, Any]:
     return {"category": post.category, "language": NUMBER_OF.get(post.language, 0)}
 
 
-def _mark(source: Source, marks: Marks) -> dict[str, Any]:
-    mark = marks.find(source)
+def _mark(mark: Mark | None) -> dict[str, Any]:
     return {"verdict": mark.verdict, "mark_id": mark.id} if mark else {}
 
 

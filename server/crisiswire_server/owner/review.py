@@ -1,32 +1,24 @@
 """Answers that live state cannot give: a filtered summary, the past, a timeline.
 
-The matching posts are replayed through a fresh state of the same engine. If there are too many, a sample is.
+The matching posts are replayed through fresh lanes. If there are too many, a sample is.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetTimelineRequest, GetTimelineResponse, Summary, TimelineEntry
-from crisiswire_engine.briefing import FigureReport
+from crisiswire.v1.summary_pb2 import Figure, GetTimelineResponse, Summary, TimelineEntry
 from crisiswire_engine.kernel import Ints
-from crisiswire_engine.labels import Category
+from crisiswire_engine.lane import Lanes
 from crisiswire_engine.models import Models
-from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.settings import Settings
-from crisiswire_engine.sources import Archive
-from crisiswire_engine.stream import StreamState
-from crisiswire_server.clock import to_timestamp
-from crisiswire_server.owner.briefing import Standing, compose, first_new_seq
-from crisiswire_server.owner.messages import item_message, step_message
 from crisiswire_server.owner.replay import replay
-from crisiswire_server.owner.scan import LATEST, Matches, Query, Top, scan
+from crisiswire_server.owner.scan import Matches, Query, Top, scan
 from crisiswire_server.storage.log import LogView
 
 SPREAD_POSTS = 3000
 URGENT_POSTS = 500
-TOLL_POSTS = 1000
 DEFAULT_TOPICS = 30
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -41,31 +33,13 @@ class Review:
     view: LogView
     settings: Settings
     models: Models
-    standing: Standing
 
-    def summary(self, request: GetSummaryRequest) -> Summary:
-        query = replace(Query.of(request.filter), seqs=range(first_new_seq(request), self.standing.totals.next_seq))
-        seqs, matched = self._sample(query)
-        archive = Archive(self.view.posts)
-        standing = replace(self.standing, figures=self._figures_at(query.end, archive))
-        summary = compose(request, self._replayed(self._first_said(seqs, query)), archive, standing)
-        summary.matched_count, summary.sampled = matched, matched > len(seqs)
-        return summary
-
-    def timeline(self, request: GetTimelineRequest) -> GetTimelineResponse:
-        query, archive = Query.of(request.filter), Archive(self.view.posts)
-        state = self._replayed(self._sample(query)[0])
-        entries = []
-        for item in state.summarize(archive, self.standing.believed, Budget(request.max_topics or DEFAULT_TOPICS)):
-            first = min(source.post.time for source in item.sources if source not in item.line.borrowed)
-            entries.append(TimelineEntry(time=to_timestamp(first), topic=item_message(item, self.standing.marks)))
-        entries += [
-            TimelineEntry(time=to_timestamp(step.source.post.time), figure=step_message(figure, step))
-            for figure in self.standing.figures.figures
-            for step in figure.history
-            if query.start <= step.source.post.time < query.end
-        ]
-        return GetTimelineResponse(entries=sorted(entries, key=lambda entry: entry.time.ToMicroseconds()))
+    def lanes(self, query: Query) -> tuple[Lanes, int, bool]:
+        """With how many posts match, and whether only a sample of them was read."""
+        (seqs, matched), lanes = self._sample(query), Lanes(self.settings, self.models)
+        for posts in replay(self.view, self._first_said(seqs, query).tolist()):
+            lanes.add(posts)
+        return lanes, matched, matched > len(seqs)
 
     def _sample(self, query: Query) -> tuple[Ints, int]:
         spread, urgent = Top(SPREAD_POSTS, _lottery), Top(URGENT_POSTS, lambda matches: matches.column("urgency"))
@@ -86,20 +60,12 @@ class Review:
             new &= ~np.isin(fingerprints, matches.column("fingerprint"))
         return seqs[new]
 
-    def _figures_at(self, end: int, archive: Archive) -> FigureReport:
-        """From the last posts before `end`, whatever the filter: a part's toll must not pass for the whole's."""
-        if end == LATEST:
-            return self.standing.figures
-        latest = Top(TOLL_POSTS // 2, lambda matches: matches.column("time"))
-        on_people = Top(TOLL_POSTS, lambda matches: matches.column("time"))
-        for matches in scan(self.view, Query(end=end)):
-            latest.offer(matches)
-            about_people = matches.found & (matches.record.rows["category"] == Category.AFFECTED_PEOPLE)
-            on_people.offer(replace(matches, found=about_people))
-        return self._replayed(np.union1d(latest.seqs, on_people.seqs)).figures.report(archive, self.standing.marks)
 
-    def _replayed(self, seqs: Ints) -> StreamState:
-        state = StreamState(self.settings, self.models)
-        for posts in replay(self.view, seqs.tolist()):
-            state.update(*posts)
-        return state
+def timeline(summary: Summary, query: Query) -> GetTimelineResponse:
+    entries = [TimelineEntry(time=item.create_time, topic=item) for item in summary.items]
+    for figure in summary.figures:
+        for step in figure.history:
+            if query.start <= step.create_time.ToMicroseconds() < query.end:
+                then = Figure(kind=figure.kind, value=step.value, qualifier=step.qualifier, post_ids=[step.post_id])
+                entries.append(TimelineEntry(time=step.create_time, figure=then))
+    return GetTimelineResponse(entries=sorted(entries, key=lambda entry: entry.time.ToMicroseconds()))

@@ -44,7 +44,7 @@ class Stream:
             self.pipeline.update(self.feed.batch(posts[start : start + size]))
 
     def lines(self, items=20, words=0, fit=lambda source: True):
-        sources = filter(fit, self.feed.archive.sources(self.pipeline.kept()))
+        sources = filter(fit, self.feed.archive.docs(self.pipeline.kept()))
         return self.pipeline.summarize([Candidate(source, 1, 1) for source in sources], Budget(items, words))
 
     def texts(self, *budget):

@@ -28,7 +28,7 @@ def polished(post, peers=(), told=(), room=140, times=None, **changes):
 
 def sources(posts, times):
     feed = Feed(CHINESE)
-    return feed.archive.sources(feed.batch(posts, times).seqs.tolist())
+    return feed.archive.docs(feed.batch(posts, times).seqs.tolist())
 
 
 @pytest.mark.parametrize(

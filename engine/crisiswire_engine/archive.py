@@ -1,0 +1,55 @@
+"""Stored posts read back for a summary. Live state holds only their sequence numbers."""
+
+from collections.abc import Iterable, Set
+from typing import Protocol
+
+from crisiswire_engine.lang import LANGUAGES
+from crisiswire_engine.models import Models
+from crisiswire_engine.posts import Doc, Fetch, Posts, StoredPost
+from crisiswire_engine.text.tokens import tokenize
+
+CACHED_DOCS = 8192
+
+
+class Log(Protocol):
+    """Where a stream's posts are kept."""
+
+    def posts(self, seqs: Iterable[int], /) -> list[StoredPost]:
+        """In the order of the stream, less those that were deleted."""
+
+    def first_copies(self, fingerprints: Set[int], /) -> Iterable[Posts]:
+        """The earliest post that remains of each of these wordings."""
+
+
+def read_docs(posts: Iterable[StoredPost], models: Models) -> list[Doc]:
+    """Those of the posts that can be read, in their order within each language."""
+    posts, docs = list(posts), []
+    for code, language in LANGUAGES.items():
+        if written := [post for post in posts if post.language == code]:
+            tokens = tokenize([post.text for post in written], language)
+            studies = models.readers[code].study(tokens)
+            docs += [Doc(post, language, tokens, at, studies[at]) for at, post in enumerate(written)]
+    return docs
+
+
+class Archive:
+    """Reads posts back, and remembers a few thousand."""
+
+    def __init__(self, fetch: Fetch, models: Models) -> None:
+        self._fetch, self._models = fetch, models
+        self._cache: dict[int, Doc] = {}
+
+    def docs(self, seqs: Iterable[int]) -> list[Doc]:
+        """In the order asked for, less those that were deleted."""
+        if len(self._cache) > CACHED_DOCS:
+            self.clear()  # All at once, since a doc holds on to the tokens of those that were read with it.
+        seqs = list(seqs)
+        if missing := sorted(set(seqs) - self._cache.keys()):
+            self._cache |= {doc.post.seq: doc for doc in read_docs(self._fetch(missing), self._models)}
+        return [self._cache[seq] for seq in seqs if seq in self._cache]
+
+    def doc(self, seq: int) -> Doc:
+        return self.docs([seq])[0]
+
+    def clear(self) -> None:
+        self._cache = {}

@@ -1,0 +1,1 @@
+"""What posts state, and what to believe of it."""

@@ -1,0 +1,216 @@
+"""One event: what its posts have said of where and what it is, and how well another post fits that."""
+
+import sys
+from collections.abc import Hashable, Iterable
+
+from msgspec import field, structs
+
+from crisiswire_engine.facts.clues import Clues, Spot
+from crisiswire_engine.facts.counts import Trait
+from crisiswire_engine.facts.findings import Finding
+from crisiswire_engine.facts.records import DAY, Fact, Record, Stretch, Where
+from crisiswire_engine.facts.trackers import FIGURES, Trackers
+
+FOLLOWS = {
+    "earthquake": {"tsunami", "landslide", "avalanche", "collapse"},
+    "tsunami": {"earthquake", "flood"},
+    "storm": {"flood", "landslide", "tornado", "collapse", "avalanche"},
+    "tornado": {"storm", "collapse"},
+    "flood": {"storm", "landslide", "collapse"},
+    "landslide": {"flood", "storm", "collapse", "earthquake"},
+    "avalanche": {"storm", "earthquake", "landslide"},
+    "fire": {"explosion", "collapse", "heat"},
+    "eruption": {"earthquake", "tsunami", "landslide", "explosion"},
+    "explosion": {"fire", "attack", "collapse", "crash"},
+    "attack": {"explosion", "fire"},
+    "collapse": {"earthquake", "explosion", "fire", "landslide"},
+    "crash": {"fire", "explosion"},
+}
+"""The hazards that come with each."""
+SIDE_INCIDENTS = {"avalanche", "landslide", "collapse", "crash", "tornado"}
+WIDE_HAZARDS = {"earthquake", "storm", "flood", "tsunami"}
+
+MOST_CLUES, MOST_ALIASES = 96, 32
+LINK, CONFLICT = 3.0, -3.0
+QUIET = 30 * DAY
+
+
+class Naming(Record):
+    """How many posts have a name, and where the first has it."""
+
+    posts: int
+    seq: int
+    words: Stretch
+    where: Where = ()
+
+
+class Event(Record):
+    id: str
+    start: int
+    latest: tuple[int, int, int]
+    """The latest time, its author, and the latest time of any other author."""
+    aliases: list[str] = field(default_factory=list)
+    sampled: int = 0
+    findings: int = 0
+    placed: int = 0
+    hazards: dict[str, int] = field(default_factory=dict)
+    tags: dict[int, int] = field(default_factory=dict)
+    regions: dict[int, int] = field(default_factory=dict)
+    """How many posts name each place, or one inside it."""
+    cells: dict[tuple[int, int], int] = field(default_factory=dict)
+    storms: dict[int, Naming] = field(default_factory=dict)
+    places: dict[int, Naming] = field(default_factory=dict)
+    trackers: Trackers = field(default_factory=Trackers)
+
+    @property
+    def size(self) -> int:
+        return max(self.sampled, self.findings)
+
+    @property
+    def now(self) -> int:
+        """No single author can move an event's clock by more than a day."""
+        return min(self.latest[0], self.latest[2] + DAY)
+
+    @property
+    def hazard(self) -> str:
+        """A named storm is one, whatever its floods do."""
+        storm = self.storm
+        if storm and 4 * storm.posts >= self.findings:
+            return "storm"
+        return max(self.hazards, key=self.hazards.__getitem__, default="")
+
+    @property
+    def storm(self) -> Naming | None:
+        top = max(self.storms.values(), key=lambda naming: naming.posts, default=None)
+        return top if top and 10 * top.posts >= self.findings else None
+
+    def top_places(self, most: int) -> list[Naming]:
+        return sorted(self.places.values(), key=lambda naming: -naming.posts)[:most]
+
+    def principal(self, place: Where) -> bool:
+        """Whether a count for this place may be the whole event's: it is, or holds, the place that most posts name."""
+        if not self.places:
+            return True
+        top = max(self.places.values(), key=lambda naming: naming.posts)
+        return place[-1] in top.where or 3 * self.regions.get(place[-1], 0) > 2 * self.placed
+
+    def fit(self, clues: Clues, terms: bytes, time: int) -> float:
+        """Above zero where the evidence is for this event, and below where it is for another."""
+        score = self._hazard_fit(clues.hazards) + self._place_fit(clues.spots)
+        storms = [name for name, naming in self.storms.items() if self._common(naming.posts)]
+        if any(name == clues.storm or name.to_bytes(8, sys.byteorder) in terms for name in storms):
+            score += LINK + 2
+        elif clues.storm:
+            score += CONFLICT if self.storm else CONFLICT / 2 - 1
+        if any(self._common(self.tags.get(tag, 0)) for tag in clues.tags):
+            score += LINK
+        return score + (2 * CONFLICT if time > self.latest[0] + QUIET or time < self.start - QUIET else 0)
+
+    def profile(self) -> Clues:
+        """The clues of a typical post."""
+        spots = tuple(Spot(naming.where, naming.words, None) for naming in self.top_places(1))
+        storm = next((name for name, naming in self.storms.items() if naming is self.storm), 0)
+        tags = [tag for tag, posts in self.tags.items() if 2 * posts >= self.findings]
+        return Clues((self.hazard,) if self.hazard else (), storm, (0, 0), tuple(tags), spots)
+
+    def add(self, finding: Finding, facts: Iterable[tuple[int, Fact]]) -> None:
+        self.sampled += finding.posts
+        self._tick(finding.time, finding.author)
+        if finding.copy:
+            return
+        clues = finding.clues
+        self.findings, self.placed = self.findings + 1, self.placed + bool(clues.spots)
+        _count(self.hazards, clues.hazards)
+        _count(self.tags, clues.tags)
+        if clues.spots:
+            _count(self.regions, dict.fromkeys(region for spot in clues.spots for region in spot.where))
+            _count(self.cells, dict.fromkeys(spot.cell for spot in clues.spots if spot.cell))
+            for spot in clues.spots:
+                _name(self.places, spot.where[-1], Naming(1, finding.seq, spot.words, spot.where))
+        if clues.storm:
+            _name(self.storms, clues.storm, Naming(1, finding.seq, clues.storm_words))
+        trackers = self.trackers.each()
+        for tracker, fact in facts:
+            trackers[tracker].add(self.scoped(fact, clues) if tracker == FIGURES else fact)
+
+    def scoped(self, count: Fact, clues: Clues) -> Fact:
+        """The count, marked if it is of a smaller place or of a side incident."""
+        traits = count.traits & ~Trait.NARROW | Trait.NARROW * bool(count.place and not self.principal(count.place))
+        if clues.hazards and SIDE_INCIDENTS.issuperset(clues.hazards) and self.hazard in WIDE_HAZARDS:
+            traits |= Trait.BREAKDOWN * (
+                5 * self.hazards.get(clues.hazards[0], 0) < 4 * self.hazards.get(self.hazard, 0)
+            )
+        return count if traits == count.traits else structs.replace(count, traits=int(traits))
+
+    def absorb(self, other: Event) -> None:
+        self.aliases = [*self.aliases, other.id, *other.aliases][:MOST_ALIASES]
+        self.sampled, self.findings = self.sampled + other.sampled, self.findings + other.findings
+        self.placed += other.placed
+        self._tick(other.start, 0)
+        self._tick(other.latest[2], 0)
+        self._tick(*other.latest[:2])
+        for name in "hazards", "tags", "regions", "cells":
+            for key, posts in getattr(other, name).items():
+                _count(getattr(self, name), [key], posts)
+        for mine, theirs in (self.storms, other.storms), (self.places, other.places):
+            for key, naming in theirs.items():
+                _name(mine, key, naming)
+        for at, (tracker, part) in enumerate(zip(self.trackers.each(), other.trackers.each(), strict=True)):
+            for fact in part.facts():
+                tracker.add(self.scoped(fact, other.profile()) if at == FIGURES else fact)
+
+    def _tick(self, time: int, author: int) -> None:
+        latest, by, second = self.latest
+        self.start = min(self.start, time)
+        if time >= latest:
+            self.latest = time, author, second if author == by else latest
+        elif author != by and time > second:
+            self.latest = latest, by, time
+
+    def _common(self, posts: int) -> bool:
+        return 25 * posts >= self.findings
+
+    def _hazard_fit(self, hazards: tuple[str, ...]) -> float:
+        if not hazards or not self.hazards:
+            return 0
+        main = self.hazard
+        if main in hazards or any(4 * self.hazards.get(hazard, 0) >= self.findings for hazard in hazards):
+            return 1.5
+        return 0 if FOLLOWS.get(main, set()).intersection(hazards) else CONFLICT
+
+    def _place_fit(self, spots: tuple[Spot, ...]) -> float:
+        if not spots or not self.placed:
+            return 0
+        return max(map(self._spot_fit, spots))
+
+    def _spot_fit(self, spot: Spot) -> float:
+        regions, where, often = self.regions, spot.where, self.placed / 12
+        if where[0] < 0:
+            return LINK if regions.get(where[0], 0) >= often else 1 if where[0] in regions else -0.5
+        if any(regions.get(region, 0) >= often for region in where[1:] or where):
+            return LINK if len(where) > 1 or 3 * regions[where[0]] >= self.placed else 1
+        if spot.cell:
+            row, column = spot.cell
+            if sum(self.cells.get((row + i, column + j), 0) for i in (-1, 0, 1) for j in (-1, 0, 1)) >= often:
+                return LINK - 1
+        if regions.get(where[0], 0) >= often:
+            return 1 if 3 * sum(self.cells.values()) < regions[where[0]] or not spot.cell else -1
+        return CONFLICT if any(region > 0 for region in regions) else -0.5
+
+
+def _count[Key: Hashable](counts: dict[Key, int], keys: Iterable[Key], posts: int = 1) -> None:
+    for key in keys:
+        counts[key] = counts.get(key, 0) + posts
+    if len(counts) > MOST_CLUES:
+        for key in sorted(counts, key=counts.__getitem__)[: MOST_CLUES // 3]:
+            del counts[key]
+
+
+def _name(names: dict[int, Naming], key: int, naming: Naming) -> None:
+    if key in names:
+        names[key].posts += naming.posts
+        return
+    names[key] = naming
+    if len(names) > MOST_CLUES:
+        for rare in sorted(names, key=lambda key: names[key].posts)[: MOST_CLUES // 3]:
+            del names[rare]

@@ -1,0 +1,92 @@
+"""A stream's events: which one a post belongs to, when there is a new one, and when two are the same."""
+
+import math
+from collections.abc import Iterable
+
+from msgspec import field
+
+from crisiswire_engine.facts.belief import CLOSE
+from crisiswire_engine.facts.event import LINK, Event
+from crisiswire_engine.facts.findings import Finding
+from crisiswire_engine.facts.records import DAY, Fact, Record
+from crisiswire_engine.facts.trackers import FIGURES
+
+MOST_EVENTS = 32
+ANOTHER_EVENT = -1.0
+SIZE_WEIGHT = 0.35
+
+
+class Events(Record):
+    all: list[Event] = field(default_factory=list)
+    """The largest, and so the main one, first."""
+
+    def find(self, event_id: str) -> Event | None:
+        return next((event for event in self.all if event_id == event.id or event_id in event.aliases), None)
+
+    def of(self, finding: Finding) -> Event | None:
+        """The event that fits best, unless the post is about none of them."""
+        best, best_score = None, -math.inf
+        for event in self.all:
+            prior = SIZE_WEIGHT * math.log(event.size or 1)
+            fit = event.fit(finding.clues, finding.terms, finding.time)
+            if fit >= ANOTHER_EVENT and (score := fit + prior + _echoes(finding, event)) > best_score:
+                best, best_score = event, score
+                if fit > LINK + 1 and event is self.all[0] and event.size > 8 * self.all[:2][-1].size:
+                    break  # No other could fit so much better as to make up for its size.
+        return best
+
+    def add(self, finding: Finding, facts: Iterable[tuple[int, Fact]]) -> Event | None:
+        clues = finding.clues
+        event = self.of(finding)
+        if not event:
+            if finding.copy or (self.all and not (clues.hazards and (clues.spots or clues.storm or clues.tags))):
+                return None
+            event = self._found(finding)
+        event.add(finding, facts)
+        if not finding.copy and (event.findings.bit_count() == 1 or event.findings % 64 == 0):
+            event = self._merge(event)
+        if event is not self.all[0]:
+            self.all.sort(key=lambda each: -each.size)
+        return event
+
+    def inherit(self, earlier: Events) -> None:
+        """Take over the ids of the same events as they were worked out from other posts."""
+        heirs: set[int] = set()
+        for old in earlier.all:
+            profile = old.profile()
+            fits = [(event.id == old.id, event.fit(profile, b"", old.start), event.size) for event in self.all]
+            if fits and (max(fits)[0] or max(fits)[1] > 0):
+                at = fits.index(max(fits))
+                heir, ids = self.all[at], [old.id, *old.aliases]
+                if at not in heirs:
+                    heirs.add(at)
+                    heir.id, ids = old.id, [heir.id, *old.aliases]
+                heir.aliases = [each for each in dict.fromkeys([*heir.aliases, *ids]) if each != heir.id]
+
+    def _found(self, finding: Finding) -> Event:
+        if len(self.all) >= MOST_EVENTS:
+            self.all.remove(min(self.all, key=lambda each: math.log2(each.size) + each.latest[0] / (7 * DAY)))
+        name = f"e{finding.seq}"
+        while self.find(name):
+            name += "b"
+        self.all.append(event := Event(name, finding.time, (finding.time, finding.author, finding.time)))
+        return event
+
+    def _merge(self, event: Event) -> Event:
+        """An event is part of a larger one if its typical post would be firmly linked to that."""
+        for other in list(self.all):
+            if other is not event:
+                large, small = (other, event) if other.size >= event.size else (event, other)
+                if large.fit(small.profile(), b"", small.start) >= LINK:
+                    large.absorb(small)
+                    self.all = [each for each in self.all if each is not small]
+                    event = large
+        return event
+
+
+def _echoes(finding: Finding, event: Event) -> float:
+    """A count close to an event's own is evidence for it."""
+    for tracker, fact in finding.facts:
+        if tracker == FIGURES and fact.value / (2 * CLOSE) <= event.trackers.figures.held(fact.kind) <= fact.value * 2:
+            return 2 if fact.value else 0
+    return 0

@@ -1,0 +1,150 @@
+"""An event's counts of people: the totals with their history, and the places under them."""
+
+from bisect import insort
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec import field
+
+from crisiswire_engine.facts.belief import CLOSE, Value, believe, values_of, voices
+from crisiswire_engine.facts.counts import Trait, extract_counts
+from crisiswire_engine.facts.records import DAY, Fact, Record
+from crisiswire_engine.labels import Standing, Tag
+
+WINDOW, PLACE_WINDOW = 48, 10
+"""How many of the latest reports of a kind are weighed."""
+PER_VALUE, PER_AUTHOR = 10, 4
+MOST_PLACES, MOST_STEPS, MOST_RIVALS = 60, 200, 2
+LIFETIME = {Tag.MISSING: 3 * DAY, Tag.TRAPPED: DAY // 2, Tag.EVACUATED: 7 * DAY}
+"""These kinds leave the headline once they have gone unreported for so long."""
+
+
+@dataclass(frozen=True)
+class Count:
+    """A value that is believed, or that conflicts with the one that is."""
+
+    kind: Tag
+    value: int
+    reports: list[Fact]
+    """The best first."""
+    voices: int
+    standing: Standing
+    history: tuple[Fact, ...] = ()
+    """The report that brought each value that the total has had."""
+    conflicting: bool = False
+
+    @classmethod
+    def of(cls, kind: Tag, value: Value, history: tuple[Fact, ...] = (), *, conflicting: bool = False) -> Count:
+        reports = sorted(value.reports, key=lambda f: (not f.verified, not f.trusted, f.traits, f.standing, f.time))
+        if value.feared:
+            reports.sort(key=lambda fact: fact.standing != Standing.FEARED)
+        return cls(kind, value.value, reports, voices(reports), reports[0].standing, history, conflicting)
+
+
+class Tally(Record):
+    """The latest reports of one kind, in order of time."""
+
+    reports: list[Fact] = field(default_factory=list)
+    steps: list[Fact] = field(default_factory=list)
+
+    @property
+    def value(self) -> int:
+        return self.steps[-1].value if self.steps else 0
+
+    def add(self, fact: Fact, room: int) -> None:
+        """No author, and no flood of other values, can push out what is believed or vouched for."""
+        reports = self.reports
+        insort(reports, fact, key=lambda each: each.time)
+        same = [each for each in reports if each.value == fact.value and not _vouched(each)]
+        own = [each for each in reports if each.author == fact.author and each.value != self.value]
+        if len(same) > PER_VALUE:
+            reports.remove(same[len(same) // 3])
+        elif len(own) > PER_AUTHOR:
+            reports.remove(own[0])
+        elif len(reports) > room:
+            last_vouched = next(filter(_vouched, reversed(reports)), None)
+            spare = (each for each in reports if each.value != self.value and each is not last_vouched)
+            reports.remove(next(spare, reports[0]))
+
+    def reconsider(self, kind: Tag, fact: Fact) -> None:
+        if self.steps and fact.value == self.value and fact.standing <= Standing.REPORTED:
+            return
+        believed = believe(kind, values_of(self.reports))
+        if believed and (not self.steps or believed.value != self.value):
+            self.steps.append(fact if fact in believed.reports else believed.reports[-1])
+            if len(self.steps) > MOST_STEPS:
+                del self.steps[1]
+
+
+class Figures(Record):
+    totals: dict[int, Tally] = field(default_factory=dict)
+    places: dict[tuple[int, int], Tally] = field(default_factory=dict)
+
+    extract = staticmethod(extract_counts)
+
+    def add(self, fact: Fact) -> None:
+        if fact.value or not fact.traits & Trait.NARROW:
+            tally = self.totals.get(fact.kind) or self.totals.setdefault(fact.kind, Tally())
+            tally.add(fact, WINDOW)
+            tally.reconsider(Tag(fact.kind), fact)
+        if fact.place and fact.standing <= Standing.FEARED:
+            key = fact.kind, fact.place[-1]
+            tally = self.places[key] = self.places.pop(key, None) or Tally()
+            tally.add(fact, PLACE_WINDOW)
+            if len(self.places) > MOST_PLACES:
+                del self.places[min(self.places, key=lambda key: len(self.places[key].reports))]
+
+    def facts(self) -> list[Fact]:
+        tallies = *self.totals.values(), *self.places.values()
+        return sorted({fact for tally in tallies for fact in tally.reports}, key=lambda fact: (fact.seq, fact.words))
+
+    def held(self, kind: int) -> int:
+        """The total as it was last believed, however long ago."""
+        return self.totals[kind].value if kind in self.totals else 0
+
+    def current(self, now: int) -> Iterator[Count]:
+        """Each kind's total, followed by the reports that conflict with it."""
+        for number, tally in sorted(self.totals.items()):
+            kind, values = Tag(number), values_of(tally.reports)
+            total = believe(kind, values)
+            if total and total.value == tally.value and _stands(kind, total, now) and _speaks_for_all(kind, total):
+                yield Count.of(kind, total, tuple(step for step in tally.steps if step.value))
+                rivals = [value for value in values if _conflicts(value, total)]
+                for rival in sorted(rivals, key=lambda value: -voices(value.reports))[:MOST_RIVALS]:
+                    yield Count.of(kind, rival, conflicting=True)
+
+    def by_place(self, now: int) -> list[Count]:
+        """A count above the total was not believed, and one that is the total is not repeated."""
+        counts = []
+        for (number, _), tally in self.places.items():
+            kind = Tag(number)
+            reports = [fact for fact in tally.reports if fact.value <= self.held(kind)]
+            for value in (values := values_of(reports)):
+                value.partial = False
+            believed = believe(kind, values)
+            if believed and _stands(kind, believed, now):
+                narrow = any(fact.traits & Trait.NARROW for fact in believed.reports)
+                if narrow and (believed.value < self.held(kind) or not _speaks_for_all(kind, values_of(reports)[-1])):
+                    counts.append(Count.of(kind, believed))
+        return sorted(counts, key=lambda count: (count.kind, -count.value, count.reports[0].seq))
+
+
+def _vouched(fact: Fact) -> bool:
+    return fact.trusted or fact.verified
+
+
+def _stands(kind: Tag, value: Value, now: int) -> bool:
+    return value.value > 0 and (kind not in LIFETIME or now - max(f.time for f in value.backers) <= LIFETIME[kind])
+
+
+def _speaks_for_all(kind: Tag, value: Value) -> bool:
+    """The worst-hit place's dead are the least that the total can be. One site's trapped say nothing of the rest."""
+    if kind == Tag.DEAD or value.vouched or not value.partial:
+        return True
+    return kind != Tag.TRAPPED and voices(value.backers) > 1
+
+
+def _conflicts(value: Value, total: Value) -> bool:
+    apart = not total.value / CLOSE <= value.value <= total.value * CLOSE
+    fresh = value.last >= total.first if value.value > total.value else value.first > total.first
+    return apart and fresh and bool(value.value) and not value.partial and voices(value.reports) > 1

@@ -1,0 +1,49 @@
+"""All that the ledger needs of a post: its facts, and clues to their event."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from crisiswire_engine.facts.clues import Clues, clues_in, stories
+from crisiswire_engine.facts.records import Fact, Stretch
+from crisiswire_engine.facts.scene import Scene
+from crisiswire_engine.facts.trackers import EXTRACTORS
+
+
+class Finding(Struct, frozen=True, array_like=True, gc=False):
+    seq: int
+    time: int
+    author: int
+    story: Stretch
+    clues: Clues
+    facts: tuple[tuple[int, Fact], ...]
+    """Each with the position of its tracker."""
+    terms: bytes
+    """The hashes of the post's content words."""
+    posts: int = 0
+    """How many situational posts it stands for in its event's size."""
+    copy: bool = False
+
+
+def findings_of(scene: Scene, posts: int = 0, *, copy: bool = False) -> Iterator[Finding]:
+    """One for the post, and one more for each further story, or country, that it has facts about."""
+    doc, post = scene.doc, scene.doc.post
+    facts = [] if copy else [(at, fact) for at, extract in enumerate(EXTRACTORS) for fact in extract(scene)]
+    head, terms = (post.seq, scene.time, post.author_key), doc.terms.tobytes()
+    lead = None
+    for story in stories(scene):
+        told = [each for each in facts if story[0] <= each[1].words[0] < story[1]]
+        if lead and not told:
+            continue
+        clues = clues_in(scene, story, scene.mentions)
+        if lead and not clues.hazards and not clues.storm:
+            clues = Clues(lead.hazards, lead.storm, lead.storm_words, lead.tags, clues.spots or lead.spots)
+        countries = {fact.place[0] for _, fact in told if fact.place and fact.place[0] > 0}
+        for country in sorted(countries) if len({each.where[0] for each in clues.spots}) > 1 else ():
+            there = [each for each in told if each[1].place[:1] == (country,)]
+            told = [each for each in told if each not in there]
+            local = clues_in(scene, story, [each for each in scene.mentions if each.where[0] == country])
+            yield Finding(*head, story, local, tuple(there), terms)
+        if told or not lead:
+            yield Finding(*head, story, clues, tuple(told), terms, 0 if lead else posts, copy)
+        lead = lead or clues

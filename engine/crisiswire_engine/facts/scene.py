@@ -1,0 +1,87 @@
+"""A post with its time, voice and places worked out: what an extractor reads."""
+
+from collections.abc import Set
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from crisiswire_engine.facts.records import NOWHERE, Fact, Stretch, Where
+from crisiswire_engine.labels import Tag
+from crisiswire_engine.places import Context, Place
+from crisiswire_engine.posts import Doc, StoredPost
+
+
+class Mention(NamedTuple):
+    words: Stretch
+    where: Where
+    place: Place | None
+
+
+def moment(post: StoredPost) -> int:
+    """Posts that arrive together, with no time or one in the future, keep their order."""
+    return post.time if post.has_own_time and post.time <= post.arrival else post.arrival + post.seq
+
+
+def place_names(doc: Doc) -> list[str]:
+    return [doc.cleaned[span.start : span.end] for span in doc.spans(Tag.PLACE)]
+
+
+@lru_cache(4096)
+def name_key(name: str) -> int:
+    return xxh3_64_intdigest("".join(filter(str.isalnum, name.lower())).encode()) >> 2
+
+
+class Scene:
+    def __init__(self, doc: Doc, context: Context, trusted: Set[int]) -> None:
+        post = doc.post
+        self.doc, self.time, self.trusted = doc, moment(post), post.author_key in trusted
+        quoted = doc.language.words.quoted_author.search(post.text, 0, 400) if "@" in post.text else None
+        self.voice = xxh3_64_intdigest(quoted[1].encode()) if quoted else post.author_key
+        self.names = place_names(doc)
+        places = context.resolve(self.names) if self.names else []
+        self.mentions = [
+            Mention((span.start, span.end), place.lineage if place else (-name_key(_bare(name)),), place)
+            for span, name, place in zip(doc.spans(Tag.PLACE), self.names, places, strict=True)
+        ]
+
+    def fact(self, kind: int, value: int, words: Stretch, place: Mention | None = None, **rest: Any) -> Fact:
+        """It is attributed to the authority that the post names nearest to it."""
+        post, sources = self.doc.post, self.doc.spans(Tag.SOURCE)
+        source = min(sources, key=lambda span: abs(span.start - words[0])) if sources else None
+        return Fact(
+            *(post.seq, post.fingerprint, self.time, post.author_key, self.voice, kind, value, words),
+            *((place.where, place.words) if place else ((), NOWHERE)),
+            source_words=(source.start, source.end) if source else NOWHERE,
+            trusted=self.trusted,
+            **rest,
+        )
+
+    def sentence(self, words: Stretch) -> Stretch:
+        start = 0
+        for found in self.doc.language.sentence_end.finditer(self.doc.cleaned):
+            if found.end() >= words[1]:
+                return start, found.end()
+            start = found.end()
+        return start, len(self.doc.cleaned)
+
+    def place_of(self, words: Stretch) -> Mention | None:
+        """The place that these words are about: the nearest in their sentence, or the smallest of a run of names."""
+        start, end = self.sentence(words)
+        text = self.doc.cleaned
+        found = [each for each in self.mentions if start <= each.words[0] < end]
+        spoken = [each for each in found if text[each.words[0] - 1 : each.words[0]] != "#"] or found
+        if not spoken:
+            return None
+        # Chinese names the place before what happened there.
+        before = [each for each in spoken if each.words[0] < words[1]] if self.doc.language.segment else []
+        nearest = min(before or spoken, key=lambda each: max(each.words[0] - words[1], words[0] - each.words[1]))
+        for each in spoken:
+            beside = max(each.words[0] - nearest.words[1], nearest.words[0] - each.words[1]) <= len("’s ")
+            if beside and nearest.where[-1] in each.where[:-1]:
+                nearest = each
+        return nearest
+
+
+def _bare(name: str) -> str:
+    return name[:-1] if len(name) > 2 and name[-1] in "省市县区州" else name

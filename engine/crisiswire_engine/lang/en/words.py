@@ -1,0 +1,51 @@
+"""English numbers, qualifiers and hazards."""
+
+import re
+from fractions import Fraction
+
+from crisiswire_engine.lang.words import Words
+
+UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+seventeen eighteen nineteen"""
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NOT_A_NAME = """Alert|Cat|Category|Cent[er]+|Damage|Force|Hunters?|Prep\\w*|Recovery|Relief|Response|Safety|Season
+|Signal|Strong|Surge|Team|Track\\w*|Update|Victims?|Warning|Watch""".replace("\n", "")
+
+WORDS = Words(
+    numerals={word: value for value, word in enumerate(UNITS.split())}
+    | {word: 10 * value for value, word in enumerate(TENS.split(), 2)}
+    | {"half": Fraction(1, 2)},
+    scales={"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000, "lakh": 10**5, "lakhs": 10**5}
+    | {"million": 10**6, "mln": 10**6, "mn": 10**6, "m": 10**6, "crore": 10**7},
+    number_fillers=frozenset({"a", "and", "+"}),
+    short_scales=False,
+    qualifiers={
+        "at least": r"(?:at[ -]?least|no (?:fewer|less) than) ?\0|\0 ?(?:\+|or more|(?:-|–|to) ?\d)",
+        "more than": r"(?:more than|\bover|above|upwards of|>|tops|passes|exceeds|crosses|\bpast) ?\0",
+        "about": r"(?:about|around|\bsome|nearly|almost|roughly|approx\w*\.?|close to|estimated|nears|~) ?\0",
+        "up to": r"(?<!toll )(?<!now )(?<!is )(?<!goes )(?:up ?to|as many as) ?\0",
+    },
+    hazards={
+        "earthquake": r"quake|aftershock|tremor|temblor",
+        "tsunami": r"tsunami",
+        "storm": r"hurricane|typhoon|cyclone|storm|blizzard",
+        "tornado": r"tornado|twister",
+        "flood": r"flood|deluge|monsoon",
+        "landslide": r"landsli[dp]|mudslide|rockslide|debris flow",
+        "avalanche": r"avalanche|snowslide",
+        "fire": r"(?<!gun)(?<!cease)fires?\b(?! ?(?:dep|fight|crew|brig|truck|stat|serv|chief))|blaze|inferno",
+        "eruption": r"volcan|eruption",
+        "explosion": r"explosion|blasts?\b",
+        "attack": r"\bbomb|shooting|gunm[ae]n|terror",
+        "collapse": r"collapse",
+        "crash": r"crash|derail|overturn|capsiz|collision|shipwreck",
+        "heat": r"heat ?wave",
+    },
+    storm=re.compile(
+        rf"(?:[Hh]urricane|[Tt]yphoon|[Cc]yclone|[Tt]ropical ?[Ss]torm)(?: #?(?=\w+(?!\w| [A-Z][a-z]))|)"
+        rf"(?!(?:{NOT_A_NAME})\b)([A-Z][a-z]{{2,}})"
+    ),
+    hashtag=re.compile(r"#\w{3,}"),
+    next_story=re.compile(r"[①-⑳•]"),
+    quoted_author=re.compile(r"\b[RM]T ?@(\w+)"),
+)

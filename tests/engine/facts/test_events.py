@@ -1,0 +1,67 @@
+"""Which event a post belongs to. The posts are fictional."""
+
+import pytest
+
+from crisiswire_engine.labels import Tag
+from crisiswire_engine.report.briefing import Query, UnknownEventError
+from scripted import Scripted
+
+CHILE = [f"{i} c{i} 2 Earthquake in {{p=Chile}}: {{D={40 + i}}} dead, report {i}" for i in range(5)]
+
+
+def tolls(stream):
+    return [[each.value for each in report.figures if each.kind == Tag.DEAD][:1] for report in reports(stream)]
+
+
+def reports(stream, **query):
+    return stream.briefing(Query(**query)).reports
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "5 x 2 Earthquake in {p=Greece} kills {D=3} people",
+        "5 x 2 Train crash in {p=Ostley} kills {D=3} people",
+        "5 x 2 Cyclone Vela leaves {D=3} dead",
+        "2000 x 2 Earthquake in {p=Chile} kills {D=3} people",
+    ],
+    ids=["country", "hazard", "storm", "months later"],
+)
+def test_another_event_has_its_own_toll(other):
+    assert tolls(Scripted(*CHILE, other)) == [[44], [3]]
+
+
+def test_what_follows_from_a_hazard_is_part_of_its_event():
+    assert tolls(Scripted(*CHILE, "5 x 2 Landslide near {p=Ostley} kills {D=3} people")) == [[44]]
+
+
+def test_a_count_with_no_clue_goes_to_the_event_whose_toll_is_near():
+    stream = Scripted(*CHILE, "1 x 2 {p=Greece} wildfire kills {D=600} people", "6 y 2 Death toll rises to {D=640} now")
+    assert tolls(stream) == [[44], [640]]
+
+
+def test_each_country_and_each_story_of_a_post_goes_to_its_own_event():
+    stream = Scripted(
+        *CHILE, "6 x 2 {D=50} dead in {p=Chile} quake. Meanwhile a quake in {p=Greece} killed {D=55} people"
+    )
+    assert tolls(stream) == [[50], [55]]
+    digest = "1 b 2 早间要闻汇总一览 ①{p=青岚}洪水已致{D=8}人死亡，救援仍在进行。②{p=石门沟}一工厂爆炸，{D=11}人死亡。"
+    assert tolls(Scripted("0 a 2 {p=青岚}洪水致{D=7}人死亡", digest)) == [[8], [11]]
+
+
+def test_two_events_that_turn_out_to_be_one_keep_both_ids():
+    stream = Scripted(*(f"0 a{i} 2 Floods in {{p=Manila}} kill {{D=5}} people, take {i}" for i in range(4)))
+    stream.say("1 b 2 Typhoon Vela kills {D=9} people")
+    ids = [report.id for report in reports(stream)]
+    stream.say(*(f"2 c{i} 2 Typhoon Vela floods {{p=Manila}}, {{D=12}} dead, take {i}" for i in range(12)))
+    assert (len(ids), tolls(stream)) == (2, [[12]])
+    assert {reports(stream, event=each)[0].id for each in ids} == {reports(stream)[0].id}
+
+
+def test_an_id_outlasts_the_post_that_founded_its_event():
+    stream = Scripted(*CHILE, "5 x 2 Earthquake in {p=Greece} kills {D=3} people")
+    before = [report.id for report in reports(stream)]
+    stream.delete([0, 1])
+    assert [report.id for report in reports(stream)] == before
+    with pytest.raises(UnknownEventError):
+        reports(stream, event="nothing")
