@@ -26,7 +26,11 @@ class Models:
 
     @classmethod
     def from_files(
-        cls, classifier_files: Sequence[Path] = (), sentence_encoder: str = "", spacy_model: str = ""
+        cls,
+        classifier_files: Sequence[Path] = (),
+        sentence_encoder: str = "",
+        spacy_model: str = "",
+        gazetteer_files: Sequence[Path] = (),
     ) -> Models:
         """Each classifier file takes the place of the shipped one for its language."""
         classifiers = {code: Classifier.shipped(language) for code, language in LANGUAGES.items()}
@@ -37,6 +41,7 @@ class Models:
             classifiers | own,
             UniversalSentenceEncoder.from_handle(sentence_encoder) if sentence_encoder else None,
             EntityCounter.from_model(spacy_model) if spacy_model else None,
+            Gazetteer.from_files(gazetteer_files),
         )
 
     def tools(self, settings: DcbrtsSettings) -> Tools:

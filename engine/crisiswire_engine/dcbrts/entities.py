@@ -6,7 +6,8 @@ from contextlib import nullcontext
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from crisiswire_engine.dcbrts import gazetteer
+from crisiswire_engine.lang.en import entities as words
+from crisiswire_engine.places import country_names
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -17,20 +18,20 @@ NAME: dict[str, Any] = {"IS_TITLE": True, "IS_STOP": False, "IS_ALPHA": True, "O
 NUMBER = {"LIKE_NUM": True}
 
 
-def _any_of(words: str) -> dict[str, Any]:
-    return {"LOWER": {"IN": words.split()}}
+def _any_of(listed: str) -> dict[str, Any]:
+    return {"LOWER": {"IN": listed.split()}}
 
 
 RULES: list[tuple[str, list[dict[str, Any]]]] = [
     ("CARDINAL", [NUMBER]),
-    ("QUANTITY", [NUMBER, _any_of(gazetteer.UNITS)]),
+    ("QUANTITY", [NUMBER, _any_of(words.UNITS)]),
     ("MONEY", [{"IS_CURRENCY": True}, NUMBER]),
     ("TIME", [{"SHAPE": {"IN": ["d:dd", "dd:dd", "d:ddxx", "dd:ddxx"]}}]),
     ("TIME", [NUMBER, _any_of("am pm a.m. p.m.")]),
-    ("DATE", [_any_of(gazetteer.DAYS)]),
-    ("DATE", [_any_of(gazetteer.MONTHS), NUMBER]),
-    ("FAC", [NAME, _any_of(gazetteer.PLACE_ENDINGS)]),
-    ("ORG", [NAME, _any_of(gazetteer.ORGANIZATION_ENDINGS)]),
+    ("DATE", [_any_of(words.DAYS)]),
+    ("DATE", [_any_of(words.MONTHS), NUMBER]),
+    ("FAC", [NAME, _any_of(words.PLACE_ENDINGS)]),
+    ("ORG", [NAME, _any_of(words.ORGANIZATION_ENDINGS)]),
     ("ORG", [{"IS_UPPER": True, "IS_ALPHA": True, "IS_STOP": False, "LENGTH": {">=": 3, "<=": 6}}, {"IS_LOWER": True}]),
     ("LOC", [_any_of("in at near across outside toward towards"), NAME]),
 ]
@@ -63,5 +64,5 @@ def rule_based_counter() -> EntityCounter:
     nlp = English()
     ruler: Any = nlp.add_pipe("entity_ruler", config={"phrase_matcher_attr": "LOWER"})
     ruler.add_patterns([{"label": label, "pattern": pattern} for label, pattern in RULES])
-    ruler.add_patterns([{"label": "GPE", "pattern": place.strip()} for place in gazetteer.PLACES.split(",")])
+    ruler.add_patterns([{"label": "GPE", "pattern": name} for name in country_names()])
     return EntityCounter(nlp)

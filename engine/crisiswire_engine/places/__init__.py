@@ -2,6 +2,18 @@
 
 from crisiswire_engine.places.context import Context
 from crisiswire_engine.places.gazetteer import Gazetteer, name_classes
+from crisiswire_engine.places.household import chinese_regions, country_names, household_names
 from crisiswire_engine.places.place import Area, Level, Place, distance_km
 
-__all__ = ["Area", "Context", "Gazetteer", "Level", "Place", "distance_km", "name_classes"]
+__all__ = [
+    "Area",
+    "Context",
+    "Gazetteer",
+    "Level",
+    "Place",
+    "chinese_regions",
+    "country_names",
+    "distance_km",
+    "household_names",
+    "name_classes",
+]

@@ -8,12 +8,10 @@ import msgspec
 import shapely
 from anyascii import anyascii
 
-from crisiswire_engine.lang.zh.places import PEOPLES, SUFFIXES
+from crisiswire_engine.lang.zh.places import FULL_NAME
 from crisiswire_engine.places.index import Entry, Form
 from crisiswire_engine.places.place import Level, distance_km
 
-PEOPLE = "|".join(f"{name}族{'?' * (len(name) > 1)}" for name in PEOPLES.split())
-FULL_NAME = re.compile(rf"(..+?)(?:(?:{PEOPLE})+(?=自治|区))?({'|'.join(SUFFIXES.split())})")
 ROMAN_SUFFIX = re.compile(" (?:Sheng|Shi|Diqu|Meng)$")
 OWN_CODE = {"71": "TW", "81": "HK", "82": "MO"}
 """ISO 3166-1, which the rest of the gazetteer follows, lists these by themselves."""

@@ -67,6 +67,11 @@ class Gazetteer:
         """The places that a post could mean by this, the likeliest first."""
         return [candidate.place for candidate in self.weighed(name)]
 
+    def parts(self, id: int) -> list[Place]:
+        """The places directly inside this one. Those of 0 are the countries."""
+        ids = (each for index in self.indexes for each in index.ids[index.columns["parent"] == id].tolist())
+        return [place for place in map(self.get, ids) if place]
+
     def nearest_town(self, lat: float, lon: float) -> Place | None:
         """Of the default gazetteer, within a degree of latitude or so."""
         ids, lats, lons = self._towns

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints
+from crisiswire_engine.places import chinese_regions
 from crisiswire_engine.sketches.hashing import hash_words
-from crisiswire_engine.tasa.gazetteer import REGIONS
 from crisiswire_engine.tasa.sample import slots_of
 
 SAME_EVENT_COSINE = 0.25
@@ -51,7 +51,7 @@ def _apart(one: Floats, other: Floats) -> bool:
 
 
 def _region_shares(profiles: Floats, slots: Ints) -> Floats:
-    shares, region_of = np.zeros((len(profiles), len(REGIONS)), np.float32), _regions_by_slot()
+    shares, region_of = np.zeros((len(profiles), len(chinese_regions())), np.float32), _regions_by_slot()
     for node, slot in enumerate(slots.tolist()):
         if slot in region_of:
             shares[:, region_of[slot]] += profiles[:, node]
@@ -62,6 +62,6 @@ def _region_shares(profiles: Floats, slots: Ints) -> Floats:
 def _regions_by_slot() -> dict[int, int]:
     return {
         slot: region
-        for region, names in enumerate(REGIONS)
+        for region, names in enumerate(chinese_regions())
         for slot in slots_of(hash_words(name + suffix for name in names for suffix in ("", *"省市州"))).tolist()
     }

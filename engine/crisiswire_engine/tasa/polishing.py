@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.memo import per_source
+from crisiswire_engine.places import household_names
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.tasa.borrowing import NUMBER, borrow
-from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.places import find_places
 from crisiswire_engine.tasa.sample import slots_of
 from crisiswire_engine.tasa.scoring import TopicScorer
@@ -153,7 +153,7 @@ def _filter(sentences: list[_Sentence], context: Context) -> list[_Sentence]:
 def _is_signature(last: _Sentence) -> bool:
     """A few words after the last full stop, such as "photos" or the poster's town."""
     folded = last.piece.folded.strip()
-    plain = folded in GAZETTEER or not (last.factual or last.guarded)
+    plain = folded in household_names() or not (last.factual or last.guarded)
     return folded[-1].isalnum() and last.spoken < FEWEST_WORDS and plain
 
 

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from crisiswire_engine.lang.zh import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
 from crisiswire_engine.memo import per_source
+from crisiswire_engine.places import household_names
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.tasa.gazetteer import GAZETTEER
 from crisiswire_engine.tasa.tagging import tag
 from crisiswire_engine.text.characters import fold
 
@@ -26,10 +27,10 @@ DEATHS = re.compile(
     r"(?<![\d.])(\d{1,6})[余多]?(?:[人名位][^\W\d]{0,7}?)?(?:死|遇难|身亡|牺牲)|(?:死亡|遇难)(?:人数[^\W\d]{1,4})?(\d{1,6})[余多]?[人名]"
 )
 HASHTAG = re.compile(r"#([^#。!?‖]{1,40})#")
-ASIDE = re.compile(
+ASIDE = (
     rf"[{LINK_CARD}{CHECK_IN}](?:[^\s#]| ?· ?){{0,50}}+(?: [^\s#]{{1,30}}\.\.\.)?(?![^\s#])"
     r"|\$[^$]{1,12} ?[a-z]{2}\d{5,6}\$|我?发[表布]了(?:一篇)?(?:转载)?(?:博文|头条文章):?"
-    rf"|(?<= )2(?!个)(?=[^\W\d]{{2,6}}+ *+$)(?:{'|'.join(sorted(GAZETTEER))}|\w{{2,3}}[市县区州])市?(?= *+$)"
+    rf"|(?<= )2(?!个)(?=[^\W\d]{{2,6}}+ *+$)(?:PLACES|\w{{2,3}}[市县区州])市?(?= *+$)"
     r"|\((?:总台|央视|本报)?(?:记者|编辑|来源|通讯员|摄影|图源?|via)[^()]{0,40}\)"
     rf"|(?<![据称])(?:via\.? ?)?@{NAME}{{1,20}}+(?=[\s#]*+(?:$|[#{CHECK_IN}{LINK_CARD}]))"
 )
@@ -133,7 +134,7 @@ def _lift_labels(text: Piece) -> tuple[list[Piece], Piece]:
     """Take out what stands beside the sentences: hashtags, link titles, check-ins, bylines and closing mentions."""
     folded, hashtags = list(text.folded), []
     inside = bracketed(text.folded)
-    for match in ASIDE.finditer(text.folded):
+    for match in _asides().finditer(text.folded):
         if not (inside[match.start()] or inside[match.end()] or _denies(match[0])):
             folded[match.start() : match.end()] = "\0" * len(match[0])
     remaining = "".join(folded)
@@ -183,3 +184,8 @@ def _unfinished(last: str, cut_off: bool) -> bool:
     if last.endswith(("……", *"。!?‼❗】”」』")):
         return False
     return cut_off or last.endswith(("...", "…", ",", "、"))
+
+
+@cache
+def _asides() -> re.Pattern[str]:
+    return re.compile(ASIDE.replace("PLACES", "|".join(sorted(household_names()))))

@@ -38,12 +38,22 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     @setting("--sentence-encoder", default="", metavar="HANDLE", help="The model for dcbrts.encoder=use.")
     @setting("--spacy-model", default="", metavar="NAME", help="The model for dcbrts.entities=statistical.")
+    @setting(
+        "--gazetteer",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        multiple=True,
+        help="Places of your own, as CSV or GeoJSON, to know besides the world's.",
+    )
     @wraps(command)
-    def with_models(model: tuple[Path, ...], sentence_encoder: str, spacy_model: str, **others: Any) -> None:
-        files = tuple(file.absolute() for file in model)
-        command(
-            models={"classifier_files": files, "sentence_encoder": sentence_encoder, "spacy_model": spacy_model},
-            **others,
-        )
+    def with_models(
+        model: tuple[Path, ...], sentence_encoder: str, spacy_model: str, gazetteer: tuple[Path, ...], **others: Any
+    ) -> None:
+        models = {
+            "classifier_files": tuple(file.absolute() for file in model),
+            "sentence_encoder": sentence_encoder,
+            "spacy_model": spacy_model,
+            "gazetteer_files": tuple(file.absolute() for file in gazetteer),
+        }
+        command(models=models, **others)
 
     return with_models

@@ -54,7 +54,7 @@ def hide_command_line(title: str) -> None:
 def labels_of(config: HostConfig) -> dict[str, str]:
     """Ray's labels for a node. They tell databases and models apart, and give nothing away."""
     models = xxh3_64(repr((config.sentence_encoder, config.spacy_model)).encode())
-    for file in config.classifier_files:
+    for file in (*config.classifier_files, *config.gazetteer_files):
         models.update(file.read_bytes())
     with closing(PostgresBackend.from_url(str(config.location), create=True)) as backend:
         labels = "{}.{}.{}".format(*sys.version_info), version("crisiswire"), backend.identity(), models.hexdigest()

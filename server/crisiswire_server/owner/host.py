@@ -37,6 +37,7 @@ class HostConfig:
     classifier_files: tuple[Path, ...] = ()
     sentence_encoder: str = ""
     spacy_model: str = ""
+    gazetteer_files: tuple[Path, ...] = ()
     warm_up: bool = True
 
 
@@ -51,7 +52,9 @@ class Host:
 
     @classmethod
     def from_config(cls, config: HostConfig) -> Host:
-        models = Models.from_files(config.classifier_files, config.sentence_encoder, config.spacy_model)
+        models = Models.from_files(
+            config.classifier_files, config.sentence_encoder, config.spacy_model, config.gazetteer_files
+        )
         if config.warm_up:
             warm_up(models)
         return cls(Store.from_location(config.location), models)
