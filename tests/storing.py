@@ -1,5 +1,7 @@
 """Records for tests of storage, made from plain strings. Every post is fictional."""
 
+import subprocess
+
 import numpy as np
 
 from crisiswire_server.storage.records import NO_ORIGIN, ROW, Record, pack_origins
@@ -37,6 +39,11 @@ def new_stream(store, name, texts=(), **details):
 
 def claim(store, name):
     return store.log(store.get(name)).claim()
+
+
+def holds(folder, secret):
+    # Another process reads them: closing a file here would drop SQLite's locks on it.
+    return subprocess.run(["grep", "-rq", secret, folder], check=False).returncode == 0
 
 
 def texts_in(view):

@@ -50,6 +50,10 @@ class Backend(Protocol):
     def catalog(self) -> Database: ...
 
     @property
+    def tray(self) -> Database | None:
+        """Where streams share commits. A database server shares its syncs by itself, and has none."""
+
+    @property
     def scratch(self) -> Path | None:
         """A local folder for temporary files, or None for the system's."""
 

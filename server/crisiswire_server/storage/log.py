@@ -11,6 +11,7 @@ from crisiswire_server.errors import fenced
 from crisiswire_server.storage.backend import Database, Session
 from crisiswire_server.storage.records import Record, join
 from crisiswire_server.storage.shelf import Shelf
+from crisiswire_server.storage.tray import Tray
 from crisiswire_server.storage.view import PAGE_RECORDS, LogView, Snapshot, StoredMark, Totals
 
 __all__ = ["Log", "LogView", "OwnedLog", "Snapshot", "StoredMark", "Totals"]
@@ -21,8 +22,8 @@ OPEN_RECORD_BYTES = 12_000
 
 
 class Log:
-    def __init__(self, database: Database, key: str) -> None:
-        self._database, self._key = database, key
+    def __init__(self, database: Database, key: str, tray: Tray | None = None) -> None:
+        self._database, self._key, self._tray = database, key, tray
 
     def create(self) -> None:
         with self._database.writing() as session:
@@ -30,8 +31,9 @@ class Log:
 
     @contextmanager
     def view(self) -> Iterator[LogView]:
+        tail = self._unfiled()
         with self._database.reading() as session:
-            yield LogView(session, self._key, self._database.format_in(session))
+            yield LogView(session, self._key, self._database.format_in(session)).with_tail(tail)
 
     def posts(self, seqs: Iterable[int]) -> list[StoredPost]:
         with self.view() as view:
@@ -40,47 +42,73 @@ class Log:
     def claim(self) -> OwnedLog:
         """Become the owner. Every earlier one is refused from now on."""
         self._database.upgrade()
+        tail = self._unfiled()
         with self._database.writing() as session:
             session.execute("UPDATE logs SET epoch = epoch + 1 WHERE stream = ?", [self._key])
-            totals = LogView(session, self._key).totals()
+            view = LogView(session, self._key).with_tail(tail)
+            totals = view.totals()
             (epoch,) = session.execute("SELECT epoch FROM logs WHERE stream = ?", [self._key]).fetchone()
-        return OwnedLog(self._database, self._key, epoch, totals)
+        log = OwnedLog(self._database, self._key, self._tray, epoch, totals)
+        if view.tail:
+            log._tail = (view.tail,)
+        if tail:
+            log.file()
+        return log
 
     def scrub(self) -> None:
         """Wait until the bytes of what was deleted have left the files. Any thread may, and writes go on meanwhile."""
         self._database.scrub(wait=True)
+        if self._tray:
+            self._tray.database.scrub(wait=True)
 
     def close(self) -> None:
         self._database.close()
+
+    def _unfiled(self) -> Sequence[Record]:
+        return self._tray.tail(self._key) if self._tray else ()
 
 
 class OwnedLog(Log):
     """For one thread at a time."""
 
-    def __init__(self, database: Database, key: str, epoch: int, totals: Totals) -> None:
-        super().__init__(database, key)
+    def __init__(self, database: Database, key: str, tray: Tray | None, epoch: int, totals: Totals) -> None:
+        super().__init__(database, key, tray)
         self.epoch, self.totals = epoch, totals
         self.shelf = Shelf(database, key, epoch)
         self._last: Record | None = None
+        self._tail: tuple[Record, ...] = ()
 
     def check_ownership(self) -> None:
         if self._database.row("SELECT epoch FROM logs WHERE stream = ?", [self._key]) != (self.epoch,):
             raise fenced()
 
     def append(self, record: Record) -> None:
-        totals = self.totals.counting(record.rows, 1)._replace(next_seq=record.next_seq)
-        if self._last and self._last.models == record.models and len(record) < RECORD_POSTS // 2:
-            record = join([self._last, record])
-        parts = record.parts(RECORD_POSTS)
-        with self._writing(totals) as session:
-            for part in parts:
-                self._put(session, part)
-        last = parts[-1]
-        self._last = last if last.rows.nbytes + len(last.texts) + len(last.packed_origins) < OPEN_RECORD_BYTES else None
+        with self._writing(self.totals.after(record), record):
+            pass
+
+    @staticmethod
+    def append_together(tray: Tray, appends: Sequence[tuple[OwnedLog, Record]]) -> None:
+        """One commit for several logs."""
+        tray.put([(log._key, record) for log, record in appends])
+        for log, record in appends:
+            log._tail, log.totals = (*log._tail, record), log.totals.after(record)
+
+    @property
+    def unfiled_posts(self) -> int:
+        return self.totals.next_seq - self._tail[0].first_seq if self._tail else 0
+
+    def file(self) -> None:
+        """Leave nothing of this log in the tray."""
+        if self._tail:
+            with self._writing(self.totals):
+                pass
+        if self._tray:
+            self._tray.erase(self._key, self.totals.next_seq)
 
     def delete(self, seqs: Sequence[int]) -> None:
         """Rewrite the posts' records without them. The snapshot goes too, since it still counts them."""
         self._rewrite(seqs, lambda record, held: record.without(np.isin(record.seqs, held)))
+        self.file()
         self._database.scrub(wait=False)
 
     def relabel(self, models: str, relabelled: Callable[[Record], Record]) -> None:
@@ -143,7 +171,7 @@ class OwnedLog(Log):
         self.put_marks(source.marks())
 
     def _rewrite(self, seqs: Sequence[int], changed: Callable[[Record, list[int]], Record]) -> None:
-        self._last, totals = None, self.totals
+        totals = self.totals
         with self._writing(totals) as session:
             for old, held in LogView(session, self._key).by_record(seqs):
                 new = changed(old, held)
@@ -151,14 +179,34 @@ class OwnedLog(Log):
                 self._put(session, new)
             session.execute("DELETE FROM snapshots WHERE stream = ?", [self._key])
             self._set_totals(session, totals)
-        self.totals = totals
+        self._last, self.totals = None, totals
+
+    def _unfiled(self) -> Sequence[Record]:
+        return self._tail
 
     @contextmanager
-    def _writing(self, totals: Totals) -> Iterator[Session]:
+    def _writing(self, totals: Totals, *new: Record) -> Iterator[Session]:
+        """Each write also files the tail, which `totals` already count."""
+        parts = self._as_stored([*self._tail, *new])
         with self._database.writing() as session:
             self._set_totals(session, totals)
+            for part in parts:
+                self._put(session, part)
             yield session
-        self.totals = totals
+        if self._tray and self._tail:
+            self._tray.note_filed(self._key, totals.next_seq)
+        self.totals, self._tail = totals, ()
+        if parts:
+            last = parts[-1]
+            is_small = last.rows.nbytes + len(last.texts) + len(last.packed_origins) < OPEN_RECORD_BYTES
+            self._last = last if is_small else None
+
+    def _as_stored(self, records: list[Record]) -> list[Record]:
+        if not records:
+            return []
+        if self._last and self._last.models == records[0].models and len(records[-1]) < RECORD_POSTS // 2:
+            records = [self._last, *records]
+        return join(records).parts(RECORD_POSTS)
 
     def _set_totals(self, session: Session, totals: Totals) -> None:
         """The fence: it changes no row for an owner whose epoch is old, and locks the row against a new one."""
@@ -175,5 +223,4 @@ class OwnedLog(Log):
             earliest = excluded.earliest, latest = excluded.latest, first_arrival = excluded.first_arrival,
             models = excluded.models, labels = excluded.labels, names = excluded.names, texts = excluded.texts,
             origins = excluded.origins"""
-        content = record.models, record.rows.tobytes(), record.names, record.texts, record.packed_origins
-        session.execute(sql, [self._key, record.first_seq, *bounds, *content])
+        session.execute(sql, [self._key, record.first_seq, *bounds, *record.stored()])

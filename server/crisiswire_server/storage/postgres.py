@@ -169,7 +169,7 @@ class PostgresDatabase:
 
 
 class PostgresBackend:
-    scratch = None
+    scratch = tray = None
 
     def __init__(self, database: PostgresDatabase) -> None:
         self.catalog = database

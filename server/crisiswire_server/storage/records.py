@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import msgspec
 import numpy as np
@@ -11,6 +12,7 @@ from crisiswire_engine.kernel import Ints, Mask
 from crisiswire_engine.labels import Category
 from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.posts import StoredPost
+from crisiswire_server.errors import damaged
 
 ROW = np.dtype(
     [
@@ -54,6 +56,15 @@ class Record:
     """Each post's id and then its author, in UTF-8."""
     texts: bytes
     packed_origins: bytes = b""
+
+    @classmethod
+    def from_stored(cls, first_seq: int, models: str, labels: bytes, *content: bytes | None) -> Record:
+        if len(labels) % ROW.itemsize:
+            raise damaged("a record of the stream is cut short")
+        return cls(first_seq, models, np.frombuffer(labels, ROW), *[part or b"" for part in content])
+
+    def stored(self) -> tuple[str, bytes, bytes, bytes, bytes]:
+        return self.models, self.rows.tobytes(), self.names, self.texts, self.packed_origins
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -112,17 +123,19 @@ class Record:
         return posts
 
     def parts(self, size: int) -> list[Record]:
-        if len(self) <= size:
-            return [self]
-        (name_starts, text_starts), origins, parts = self._starts(), self.origins(), []
-        for start in range(0, len(self), size):
-            stop = min(start + size, len(self))
-            names = self.names[name_starts[start] : name_starts[stop]]
-            texts = self.texts[text_starts[start] : text_starts[stop]]
+        return [self] if len(self) <= size else self.cut([*range(0, len(self), size), len(self)])
+
+    def cut(self, bounds: Sequence[int], first_seqs: Sequence[int] | None = None) -> list[Record]:
+        """The pieces between these positions. With `first_seqs`, each is numbered anew."""
+        names, texts = (starts[list(bounds)].tolist() for starts in self._starts())
+        origins, pieces = self.origins(), []
+        for at, (start, stop) in enumerate(pairwise(bounds)):
             seqs = range(self.first_seq + start, self.first_seq + stop)
-            held = pack_origins({seq: origins[seq] for seq in seqs if seq in origins} if origins else {})
-            parts.append(Record(seqs.start, self.models, self.rows[start:stop], names, texts, held))
-        return parts
+            first = first_seqs[at] if first_seqs else seqs.start
+            held = {new: origins[old] for new, old in enumerate(seqs, first) if old in origins} if origins else {}
+            content = self.names[names[at] : names[at + 1]], self.texts[texts[at] : texts[at + 1]], pack_origins(held)
+            pieces.append(Record(first, self.models, self.rows[start:stop], *content))
+        return pieces
 
     def without(self, deleted: Mask) -> Record:
         rows = self.rows.copy()

@@ -42,4 +42,13 @@ LOG_STEPS: Steps = (
         "DELETE FROM snapshots",
     ),
 )
+TRAY_STEPS: Steps = (
+    (),
+    (
+        """CREATE TABLE tray (
+            stream TEXT NOT NULL, first_seq BIGINT NOT NULL, models TEXT NOT NULL, labels BYTEA NOT NULL,
+            names BYTEA NOT NULL, texts BYTEA NOT NULL, origins BYTEA NOT NULL,
+            PRIMARY KEY (stream, first_seq)) WITHOUT ROWID""",
+    ),
+)
 LOG_TABLES = "logs", "records", "marks", "snapshots", "entries", "shelf"

@@ -14,10 +14,10 @@ from filelock import FileLock, Timeout
 
 from crisiswire_server.errors import ServiceError, damaged, newer_format, storage_full, unavailable
 from crisiswire_server.storage.backend import Database, Session
-from crisiswire_server.storage.schema import CATALOG_STEPS, FORMAT_VERSION, LOG_STEPS, Steps
+from crisiswire_server.storage.schema import CATALOG_STEPS, FORMAT_VERSION, LOG_STEPS, TRAY_STEPS, Steps
 
-CATALOG = "catalog.db"
-OWN_NAMES = {CATALOG, "streams", "security", "server.lock", "lost+found"}
+CATALOG, TRAY = "catalog.db", "tray.db"
+OWN_NAMES = {CATALOG, TRAY, f"{TRAY}-wal", f"{TRAY}-shm", "streams", "security", "server.lock", "lost+found"}
 BUSY_SECONDS = 30
 SCRUB_TRY_MS = 10
 NEARLY_FULL = 1 << 20
@@ -31,17 +31,20 @@ class SqliteDatabase:
         self._idle: list[sqlite3.Connection] = []
         self._closed = self._is_current = self._unscrubbed = False
 
-    def prepare(self, journal: str) -> None:
+    def prepare(self, journal: str, page_size: int = 16384) -> None:
         """Create the file and its tables, unless that is done."""
         with self._translated():
             if not self._path.exists():
                 self._path.touch(mode=0o600)
+                _sync(self._path.parent)
         with self._connection() as connection:
             if not self.format_in(connection):
-                connection.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = {journal}")
+                connection.executescript(f"PRAGMA page_size = {page_size}; PRAGMA journal_mode = {journal}")
         self.upgrade(oldest=0)
 
     def upgrade(self, oldest: int = 1) -> None:
+        if self._is_current:
+            return
         with self.writing() as session:
             if (version := self.format_in(session)) < oldest:
                 raise sqlite3.DatabaseError("it has no tables")
@@ -155,6 +158,7 @@ class SqliteBackend:
         self._streams = folder / "streams"
         # With a rollback journal, reading the catalog's version writes nothing.
         self.catalog = SqliteDatabase(folder / CATALOG, CATALOG_STEPS)
+        self.tray: SqliteDatabase | None = None
 
     @classmethod
     def from_folder(cls, folder: Path, *, create: bool) -> SqliteBackend:
@@ -171,13 +175,16 @@ class SqliteBackend:
             if folder.stat().st_uid == os.geteuid() and {path.name for path in folder.iterdir()} <= OWN_NAMES:
                 folder.chmod(0o700)
             backend._streams.mkdir(mode=0o700, exist_ok=True)
+        if create or (folder / TRAY).exists():
+            backend.tray = SqliteDatabase(folder / TRAY, TRAY_STEPS)
+            if create:
+                backend.tray.prepare(journal="WAL", page_size=4096)
         return backend
 
     def open_log(self, key: str, *, new: bool = False) -> Database:
         database = SqliteDatabase(self._streams / f"{key}.db", LOG_STEPS)
         if new:
             database.prepare(journal="WAL")
-            _sync(self._streams)
         return database
 
     def drop_log(self, key: str) -> None:
@@ -186,6 +193,8 @@ class SqliteBackend:
 
     def close(self) -> None:
         self.catalog.close()
+        if self.tray:
+            self.tray.close()
 
 
 @contextmanager

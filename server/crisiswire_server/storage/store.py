@@ -13,6 +13,8 @@ from crisiswire_server.errors import ServiceError, not_found, over_limit
 from crisiswire_server.storage.backend import Backend
 from crisiswire_server.storage.log import Log
 from crisiswire_server.storage.sqlite import SqliteBackend
+from crisiswire_server.storage.tray import Tray
+from crisiswire_server.storage.view import ALL
 
 MAX_STREAMS = 10_000
 COLUMNS = "name, language, preset, settings, retention, created, stream"
@@ -39,7 +41,7 @@ def stream_exists(name: str) -> ServiceError:
 
 class Store:
     def __init__(self, backend: Backend) -> None:
-        self.backend = backend
+        self.backend, self.tray = backend, Tray(backend.tray) if backend.tray else None
 
     @classmethod
     def from_location(cls, location: Path | str, *, create: bool = True) -> Store:
@@ -109,6 +111,8 @@ class Store:
         """Erase the logs of streams that have lost their names, which a crash can leave behind."""
         for info in self._select("name IS NULL"):
             self.backend.drop_log(info.key)
+            if self.tray:
+                self.tray.erase(info.key, ALL)
             with self.backend.catalog.writing() as session:
                 session.execute("DELETE FROM streams WHERE stream = ?", [info.key])
 
@@ -117,7 +121,7 @@ class Store:
         self.backend.catalog.row("SELECT 1 FROM streams LIMIT 1", [])
 
     def log(self, info: StreamInfo) -> Log:
-        return Log(self.backend.open_log(info.key), info.key)
+        return Log(self.backend.open_log(info.key), info.key, self.tray)
 
     def close(self) -> None:
         self.backend.close()

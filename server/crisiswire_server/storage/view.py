@@ -1,16 +1,16 @@
 """Reading one stream's log."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.posts import StoredPost
-from crisiswire_server.errors import damaged, fenced
+from crisiswire_server.errors import fenced
 from crisiswire_server.storage.backend import Session
-from crisiswire_server.storage.records import ROW, Record, Rows
+from crisiswire_server.storage.records import ROW, Record, Rows, join
 from crisiswire_server.storage.schema import FORMAT_VERSION
 
 PAGE_RECORDS = 16
@@ -23,6 +23,9 @@ class Totals(NamedTuple):
     posts: int = 0
     situational: int = 0
     unreadable: int = 0
+
+    def after(self, record: Record) -> Totals:
+        return self.counting(record.rows, 1)._replace(next_seq=record.next_seq)
 
     def counting(self, rows: Rows, sign: int) -> Totals:
         """With these rows added or taken away."""
@@ -54,6 +57,14 @@ class LogView:
     session: Session
     key: str
     format: int = FORMAT_VERSION
+    tail: Record | None = None
+    """The last posts, if they are still in the tray."""
+
+    def with_tail(self, records: Sequence[Record]) -> LogView:
+        """They must have been fetched before this view began, so that none can be missing from both."""
+        next_seq = self.totals().next_seq if records else 0
+        unfiled = [record for record in records if record.first_seq >= next_seq]
+        return replace(self, tail=join(unfiled)) if unfiled else self
 
     def totals(self) -> Totals:
         row = self.session.execute(
@@ -61,7 +72,7 @@ class LogView:
         ).fetchone()
         if row is None:
             raise fenced()
-        return Totals(*row)
+        return Totals(*row).after(self.tail) if self.tail else Totals(*row)
 
     def records(
         self, from_seq: int = 0, *, texts: bool = True, times: tuple[int, int] | None = None
@@ -73,13 +84,17 @@ class LogView:
             WHERE stream = ? AND first_seq >= ? {overlap} ORDER BY first_seq LIMIT {PAGE_RECORDS}"""
         start = self._start_of(from_seq)
         while page := self.session.execute(sql, [self.key, start, *(times or ())]).fetchall():
-            yield from (_record(*row) for row in page)
+            yield from (Record.from_stored(*row) for row in page)
             start = page[-1][0] + 1
+        if self.tail:
+            yield self.tail
 
     def record_with(self, seq: int) -> Record:
+        if self.tail and seq >= self.tail.first_seq:
+            return self.tail
         sql = f"""SELECT first_seq, models, labels, {self._content} FROM records
             WHERE stream = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1"""
-        return _record(*self.session.execute(sql, [self.key, seq]).fetchone())
+        return Record.from_stored(*self.session.execute(sql, [self.key, seq]).fetchone())
 
     def by_record(self, seqs: Iterable[int]) -> Iterator[tuple[Record, list[int]]]:
         """Each record that holds some of these posts, with the ones that it holds."""
@@ -98,7 +113,10 @@ class LogView:
         sql = """SELECT first_seq, labels FROM records
             WHERE stream = ? AND first_arrival < ? ORDER BY first_seq LIMIT ?"""
         seqs: list[int] = []
-        for first_seq, labels in self.session.execute(sql, [self.key, arrival, most_records]).fetchall():
+        found = self.session.execute(sql, [self.key, arrival, most_records]).fetchall()
+        if self.tail and len(found) < most_records:
+            found.append((self.tail.first_seq, self.tail.rows.tobytes()))
+        for first_seq, labels in found:
             rows = np.frombuffer(labels, ROW)
             seqs += (first_seq + np.flatnonzero(rows["live"] & (rows["arrival"] < arrival))).tolist()
         return seqs
@@ -142,9 +160,3 @@ class LogView:
     def _start_of(self, seq: int) -> int:
         sql = "SELECT max(first_seq) FROM records WHERE stream = ? AND first_seq <= ?"
         return int(self.session.execute(sql, [self.key, seq]).fetchone()[0] or 0)
-
-
-def _record(first_seq: int, models: str, labels: bytes, *content: bytes | None) -> Record:
-    if len(labels) % ROW.itemsize:
-        raise damaged("a record of the stream is cut short")
-    return Record(first_seq, models, np.frombuffer(labels, ROW), *[part or b"" for part in content])

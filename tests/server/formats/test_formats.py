@@ -28,7 +28,7 @@ def as_database(folder, version, url):
             for statement in chain(CATALOG_STEPS[step], LOG_STEPS[step], OWN_STEPS[step]):
                 database.execute(statement)
         database.execute("UPDATE format SET version = %s", [version])
-        for file in folder.rglob("*.db"):
+        for file in folder / "catalog.db", *folder.glob("streams/*.db"):
             with closing(sqlite3.connect(file)) as rows:
                 for (table,) in rows.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
                     for row in rows.execute(f"SELECT * FROM {table}"):
@@ -37,9 +37,8 @@ def as_database(folder, version, url):
 
 
 def format_of(location):
-    with closing(Store.from_location(location, create=False)) as store, closing(store.log(store.streams()[0])) as log:
-        with log.view() as view:
-            return view.format
+    with closing(Store.from_location(location, create=False)) as store, store.log(store.get("洪水")).view() as view:
+        return view.format
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION))

@@ -12,17 +12,12 @@ from crisiswire import Client, Post
 from crisiswire_server.storage.store import Store
 from crisiswire_server.storage.transfer import copy_streams
 from serving import CRISISWIRE, in_process, run, wait_until
-from storing import append, new_stream, stored_texts
+from storing import append, holds, new_stream, stored_texts
 
 
 @pytest.fixture
 def kind():
     return "sqlite"
-
-
-def holds(folder, secret):
-    # Another process reads them: closing a file here would drop SQLite's locks on it.
-    return subprocess.run(["grep", "-rq", secret, folder], check=False).returncode == 0
 
 
 def change(sql):
