@@ -10,6 +10,7 @@ from crisiswire_engine.labels import Labels
 from crisiswire_engine.lang import BY_NUMBER, CHINESE, ENGLISH, NUMBER_OF, Language
 from crisiswire_engine.models import Models
 from crisiswire_engine.selection import HAN_CHARACTER
+from crisiswire_engine.text.languages import written_in
 from crisiswire_engine.text.tokens import Tokens, tokenize
 
 
@@ -44,7 +45,7 @@ def read(texts: Sequence[str], language: Language | None, models: Models) -> Rea
         if not len(posts):
             continue
         tokens = tokenize(_pick(texts, posts), tried)
-        readable = np.flatnonzero(tokens.written_in(tried, mainly=not language))
+        readable = np.flatnonzero(written_in(tokens, tried, mainly=not language))
         if len(readable) < len(posts):
             posts, tokens = posts[readable], tokens.take(readable)
         if len(posts):

@@ -91,16 +91,10 @@ NOISY = [
 
 
 @pytest.mark.parametrize("language", [ENGLISH, CHINESE], ids=["en", "zh"])
-def test_cleaning_by_signs_gives_what_running_every_rule_would(language):
-    chance, used = random.Random(0), set()
-    texts = ["".join(chance.choices(NOISY, k=chance.randrange(12))) for _ in range(60_000)]
-    for text, cleaned in zip(texts, language.clean_lines(texts).split("\n"), strict=False):
-        expected = text
-        for rule in language.noise:
-            expected, times = rule.pattern.subn(rule.replacement, expected)
-            used |= {rule} if times else set()
-        assert cleaned == expected, text
-    assert used == set(language.noise)
+def test_cleaning_a_batch_gives_what_cleaning_each_post_would(language):
+    chance = random.Random(0)
+    texts = ["".join(chance.choices(NOISY, k=chance.randrange(12))) for _ in range(20_000)]
+    assert language.clean_lines(texts).split("\n")[:-1] == list(map(language.clean, texts))
 
 
 @seeded

@@ -4,16 +4,19 @@ import html
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from typing import NamedTuple
 
 from crisiswire_engine.lang.words import Words
-from crisiswire_engine.text.cleaning import Cleaner, Noise, noise
-
-Rule = tuple[re.Pattern[str], str]
 
 
-def rule(pattern: str, replacement: str = " ") -> Rule:
-    return re.compile(pattern, re.MULTILINE), replacement
+class Rule(NamedTuple):
+    pattern: re.Pattern[str]
+    replacement: str | Callable[[re.Match[str]], str]
+
+
+def rule(pattern: str, replacement: str | Callable[[re.Match[str]], str] = " ") -> Rule:
+    return Rule(re.compile(pattern, re.MULTILINE), replacement)
 
 
 @lru_cache(256)
@@ -21,13 +24,12 @@ def _unescape(entity: str) -> str:
     return html.unescape(entity).replace("\n", " ")
 
 
-# A newline separates posts, and NUL the segmenter's words.
+# NUL separates the segmenter's words.
 COMMON_NOISE = (
-    noise("\n", "\n"),
-    noise("\0", "\0"),
-    noise("&", r"&#?\w{2,8};", lambda entity: _unescape(entity[0])),
-    noise("http", r"https?:[!-~]*"),
-    noise("c.tw", r"pic\.twitter\.com/[!-~]*"),
+    rule("\0"),
+    rule(r"&#?\w{2,8};", lambda entity: _unescape(entity[0])),
+    rule(r"https?:[!-~]*"),
+    rule(r"pic\.twitter\.com/[!-~]*"),
 )
 
 
@@ -35,8 +37,9 @@ COMMON_NOISE = (
 class Language:
     code: str
     script: int
-    noise: tuple[Noise, ...]
-    """Taken out of every post."""
+    noise: tuple[Rule, ...]
+    """Taken out of every post. A batch is cleaned as one text, so no pattern may match a newline. One that starts
+    with a literal character is far quicker than the rest."""
     tidying: tuple[Rule, ...]
     """Run on a cleaned post only when it is about to be shown."""
     stop_words: frozenset[str]
@@ -50,10 +53,13 @@ class Language:
     """Cuts text into pieces that, joined, give the text again."""
 
     def clean_lines(self, texts: Sequence[str]) -> str:
-        return "\n".join([*self._cleaner.clean(texts), ""])
+        lines = "\n".join([*(text.replace("\n", " ") for text in texts), ""])
+        for pattern, replacement in self.noise:
+            lines = pattern.sub(replacement, lines)
+        return lines
 
     def clean(self, text: str) -> str:
-        return self._cleaner.clean([text])[0]
+        return self.clean_lines([text])[:-1]
 
     def tidy(self, cleaned: str) -> str:
         text = " ".join(cleaned.split())
@@ -62,7 +68,3 @@ class Language:
         for pattern, replacement in self.tidying:
             text = pattern.sub(replacement, text)
         return " ".join(text.split())
-
-    @cached_property
-    def _cleaner(self) -> Cleaner:
-        return Cleaner(self.noise)

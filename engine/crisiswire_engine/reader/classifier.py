@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
 from crisiswire_engine.lang import Language
-from crisiswire_engine.prefetch import aligned_zeros, prefetch_row
-from crisiswire_engine.reader.rows import MAX_TOKENS, PADDING, read_rows
+from crisiswire_engine.reader.rows import PADDING, WINDOW, read_rows
 from crisiswire_engine.reader.weights import (
     MEANING_SIZE,
     OUTPUTS,
@@ -36,7 +35,6 @@ CLEAR_FACT = math.log(0.6 / 0.4)
 """The logit from which one sentence makes its post situational."""
 LONGEST_REREAD = 48
 """In tokens. Among the many sentences of a longer post, one would too often pass by chance."""
-ROWS_AHEAD = 16
 ZERO = np.float32(0)
 LARGEST_RESPONSE = np.iinfo(np.int16).max // len(WIDTHS)
 
@@ -50,8 +48,6 @@ class Classifier:
         self.name = f"{weights.language.code}-{weights.digest()}"
         self._vocabulary = index_table(weights.words)
         self._responses, self._step = _response_table(weights)
-        self._hidden = aligned_zeros(weights.hidden.shape, np.float32)
-        self._hidden[:] = weights.hidden
 
     @classmethod
     def from_file(cls, path: str | Path) -> Classifier:
@@ -64,7 +60,7 @@ class Classifier:
 
     def logits(self, tokens: Tokens) -> Floats:
         w = self.weights
-        layers = self._hidden, w.hidden_bias, w.output, w.output_bias
+        layers = w.hidden, w.hidden_bias, w.output, w.output_bias
         return _forward(*read_rows(tokens, self._vocabulary), self._responses, self._step, *layers)
 
     def classify(self, tokens: Tokens) -> Labels:
@@ -86,7 +82,7 @@ def _response_table(weights: Weights) -> tuple[Responses, np.float32]:
     products[:, :size] += weights.filter_bias
     step = np.float32(max(products.max(), -products.min(), 1e-6) / LARGEST_RESPONSE)
     products /= step
-    table = aligned_zeros((len(products), len(WIDTHS), size), np.int16)
+    table = np.zeros((len(products), len(WIDTHS), size), np.int16)
     for back, taps in enumerate(np.split(np.rint(products, out=products), [size, 2 * size - filters], axis=1)):
         table[:, back, back * filters :] = taps
     return table, step
@@ -99,7 +95,6 @@ def _pool(rows: Ints, first: int, last: int, responses: Responses, peaks: Respon
         peaks[unit] = sums[unit] = 0
     previous = earlier = np.uint64(PADDING)
     for at in range(first, last):
-        prefetch_row(responses, rows[min(at + ROWS_AHEAD, len(rows) - 1)])
         row = np.uint64(rows[at])
         for unit in range(len(peaks)):
             window = np.int16(responses[row, 0, unit] + responses[previous, 1, unit] + responses[earlier, 2, unit])
@@ -131,7 +126,8 @@ def _forward(
     output_bias: Floats,
 ) -> Floats:
     """A prayer can drown a short toll. So, as in DCBRTS's section III-B, a post that reads as sympathy is read again
-    a sentence at a time, and takes the labels of its best sentence if that is clearly situational."""
+    a sentence at a time, and takes the labels of its best sentence if that is clearly situational. A long post is
+    read a window at a time in the same way."""
     size = responses.shape[2]
     peaks, sums = np.empty(size, np.int16), np.empty(size, np.int32)
     features, units = np.empty(2 * size, np.float32), np.empty(len(hidden), np.float32)
@@ -153,7 +149,11 @@ def _forward(
     for post in range(len(logits)):
         first, last = bounds[post], bounds[post + 1]
         if first < last:
-            score(first, last, post, CERTAINLY_NOT)
+            score(first, min(last, first + WINDOW), post, CERTAINLY_NOT)
+        for end in range(last, first + WINDOW, -WINDOW):
+            urgency = logits[post, URGENCY]
+            score(end - WINDOW, end, post, max(CLEAR_FACT, logits[post, SITUATIONAL]))
+            logits[post, URGENCY] = max(urgency, latest[URGENCY])
         sympathy = logits[post, SITUATIONAL] < 0 and logits[post, SYMPATHY] > logits[post, UNRELATED]
         if not sympathy or last - first > LONGEST_REREAD:
             continue
@@ -187,7 +187,7 @@ def _decide(logits: Floats) -> tuple[Floats, Bytes, Floats]:
 def _embed(spans: Ints, hashes: Hashes, vocabulary: Hashes, meanings: Steps, scales: Floats) -> Floats:
     vectors = np.zeros((len(spans), MEANING_SIZE), np.float32)
     for post in range(len(spans)):
-        for token in range(spans[post, 0], min(spans[post, 1], spans[post, 0] + MAX_TOKENS)):
+        for token in range(spans[post, 0], spans[post, 1]):
             word = find(vocabulary, hashes[token])
             scale = ZERO if word == ABSENT else scales[word]
             if scale > 0:

@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
-from crisiswire_engine.prefetch import prefetch_row, recache
-from crisiswire_engine.sketches.hashing import ABSENT, find, hash_codes, home_of
+from crisiswire_engine.sketches.hashing import ABSENT, find, hash_codes
 from crisiswire_engine.text.characters import HAN_BLOCKS
 from crisiswire_engine.text.tokens import FULL_STOP, MENTION, NUMBER, PUNCTUATION, Tokens
 
-MAX_TOKENS = 192
-"""The rest of a longer post is not read."""
+WINDOW = 192
+"""The most rows that the classifier pools at once."""
 
 # A number is known only by its length, which tells a toll from a year or a telephone number.
 LONGEST_NUMBER = 9
@@ -21,7 +20,6 @@ FIRST_WORD = FIRST_NUMBER + LONGEST_NUMBER
 FIRST_HAN = HAN_BLOCKS[0].start
 SHORTEST_PREFIX, LONGEST_PREFIX = 4, 9
 QUESTION, EXCLAMATION, HAN_STOP = map(ord, "?!。")
-TOKENS_AHEAD = 12
 
 
 class Rows(NamedTuple):
@@ -34,7 +32,6 @@ class Rows(NamedTuple):
 
 def read_rows(tokens: Tokens, vocabulary: Hashes) -> Rows:
     columns = tokens.hashes, tokens.kinds, tokens.starts, tokens.ends
-    recache(vocabulary, len(tokens.hashes))
     return Rows(*_read_rows(tokens.spans, *columns, tokens.codes, vocabulary))
 
 
@@ -64,14 +61,11 @@ def word_row(codes: Codes, start: int, end: int, vocabulary: Hashes) -> int:
 def _read_rows(
     spans: Ints, hashes: Hashes, kinds: Bytes, starts: Ints, ends: Ints, codes: Codes, vocabulary: Hashes
 ) -> tuple[Ints, Ints, Mask]:
-    room = count = 0
-    for post in range(len(spans)):
-        room += min(spans[post, 1] - spans[post, 0], MAX_TOKENS)
+    room, count = (spans[:, 1] - spans[:, 0]).sum(), 0
     bounds, rows = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int64)
     stops = np.zeros(room + 1, np.bool_)
     for post in range(len(spans)):
-        for token in range(spans[post, 0], min(spans[post, 1], spans[post, 0] + MAX_TOKENS)):
-            prefetch_row(vocabulary, home_of(vocabulary, hashes[min(token + TOKENS_AHEAD, len(hashes) - 1)]))
+        for token in range(spans[post, 0], spans[post, 1]):
             kind, start, end = kinds[token], starts[token], ends[token]
             if kind == MENTION or (kind == PUNCTUATION and _is_style(codes[start])):
                 stops[count] |= _ends_sentence(codes[start])

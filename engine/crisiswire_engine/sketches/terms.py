@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Floats, Hashes, Ints, Mask, kernel
-from crisiswire_engine.prefetch import recache
 from crisiswire_engine.sketches.hashing import combine
 from crisiswire_engine.state import ArrayState
 from crisiswire_engine.text.tokens import NUMBER, STOP_WORD, Tokens
@@ -107,7 +106,6 @@ class TermCounts(ArrayState):
         return int(self.totals[0])
 
     def add(self, tokens: Tokens, posts: Ints | Mask) -> None:
-        recache(self.counts, len(tokens.hashes))
         _count(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans[posts], 1)
 
     def add_and_measure(self, tokens: Tokens) -> tuple[Floats, Floats]:
@@ -116,7 +114,6 @@ class TermCounts(ArrayState):
         The first is each token's IDF, zero where it carries no content. The second is each post's echo: the sum,
         over its features, of the square root of their counts.
         """
-        recache(self.counts, len(tokens.hashes))
         return _count_and_measure(self.counts, self.totals, tokens.hashes, tokens.kinds, tokens.spans)
 
     def discount(self, tokens: Tokens, posts: Ints | Mask) -> None:

@@ -9,12 +9,9 @@ from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints, indices, kernel
 from crisiswire_engine.ordering import grouped, highest_first
-from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.sketches.terms import SLOTS
 from crisiswire_engine.tasa.sample import AUTHOR, ROW_WORDS, WEIGHT, WORDS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
-
-ROWS_AHEAD = 8
 
 # igraph has one source of random numbers for the whole process.
 _igraph_lock = threading.Lock()
@@ -99,8 +96,7 @@ def _shares_of_users(nodes: Nodes, weights: Floats, by_author: Ints, users: Ints
     """The second factor of Eq. 3.2: the share of all users who used a word."""
     word_users, last_user = np.zeros(size, np.float32), np.zeros(size, np.int64)
     all_users, previous = 0.0, 0
-    for index, row in enumerate(by_author):
-        prefetch_row(nodes, by_author[min(index + ROWS_AHEAD, len(by_author) - 1)])
+    for row in by_author:
         all_users += weights[row] if users[row] != previous else 0.0
         previous, place = users[row], 0
         while nodes[row, place] >= 0:

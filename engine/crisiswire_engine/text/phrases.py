@@ -10,7 +10,6 @@ from functools import cache
 import numpy as np
 
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
-from crisiswire_engine.prefetch import prefetch_row
 from crisiswire_engine.sketches.hashing import code_points, hash_codes, home_of
 from crisiswire_engine.text.characters import HAN, PLANE, sort_table
 
@@ -27,7 +26,7 @@ Segment = Callable[[str], list[str]]
 def word_starts(codes: Codes, segment: Segment) -> Mask:
     """The answer does not depend on what is remembered."""
     starts, memory = np.zeros(len(codes) + 1, np.bool_), _memory(segment)
-    bounds, keys = _phrases(codes, sort_table(), memory)
+    bounds, keys = _phrases(codes, sort_table())
     read = 0
     while read < len(keys):
         read, unknown, text = _recall(codes, bounds, keys, read, memory, starts)
@@ -54,7 +53,7 @@ def _row_of(key: np.uint64, memory: Hashes) -> int:
 
 
 @kernel
-def _phrases(codes: Codes, sorts: Bytes, memory: Hashes) -> tuple[Ints, Hashes]:
+def _phrases(codes: Codes, sorts: Bytes) -> tuple[Ints, Hashes]:
     bounds, keys = np.empty((len(codes), 2), np.int64), np.empty(len(codes), np.uint64)
     count = start = 0
     while start < len(codes):
@@ -63,7 +62,6 @@ def _phrases(codes: Codes, sorts: Bytes, memory: Hashes) -> tuple[Ints, Hashes]:
             end += 1
         if end > start:
             bounds[count, 0], bounds[count, 1], keys[count] = start, end, hash_codes(codes, start, end)
-            prefetch_row(memory, home_of(memory, keys[count]))
             count += 1
         start = max(end, start + 1)
     return bounds[:count], keys[:count]

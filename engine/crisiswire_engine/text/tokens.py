@@ -10,12 +10,10 @@ from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
 from crisiswire_engine.lang.language import Language
-from crisiswire_engine.prefetch import recache
 from crisiswire_engine.sketches.hashing import ABSENT, SEED, combine, find, hash_codes, hash_words, index_table
 from crisiswire_engine.text.characters import (
     DIGIT,
     HAN,
-    KANA,
     LATIN,
     OTHER_LETTER,
     PLANE,
@@ -28,7 +26,6 @@ from crisiswire_engine.text.phrases import word_starts
 
 # Kinds of token. Those up to NUMBER carry content, and those up to STOP_WORD are words.
 WORD, NUMBER, STOP_WORD, PUNCTUATION, MENTION = range(5)
-A_SENTENCE = 36
 
 NEWLINE, AT, APOSTROPHE, COMMA, FULL_STOP, UNDERSCORE = map(ord, "\n@',._")
 
@@ -94,26 +91,11 @@ class Tokens:
         bounds = zip(self.starts[span][kept].tolist(), self.ends[span][kept].tolist(), strict=True)
         return [self.folded[start:end] for start, end in bounds]
 
-    def written_in(self, language: Language, *, mainly: bool) -> Mask:
-        """Which posts the language can read: with `mainly`, those that are mostly in it or have a sentence of it.
-
-        A Han character says about as much as three letters.
-        """
-        weights = np.zeros(self.letters.shape[1], np.int64)
-        weights[[LATIN, HAN, KANA, OTHER_LETTER]] = 1, 3, 12, 1
-        weighted = self.letters * weights
-        rivals = np.maximum(weighted[:, KANA], weighted[:, OTHER_LETTER])
-        if mainly:
-            rivals = np.maximum(rivals, np.minimum(weighted.max(axis=1), A_SENTENCE))
-        readable: Mask = weighted[:, language.script] >= np.maximum(rivals, 1)
-        return readable
-
 
 def tokenize(texts: Sequence[str], language: Language) -> Tokens:
     cleaned = language.clean_lines(texts)
     codes = fold_codes(cleaned)
     starts = word_starts(codes, language.segment) if language.segment else np.zeros(len(codes) + 1, np.bool_)
-    recache(_stop_table(language), len(codes))
     return Tokens(cleaned, codes, *_scan(codes, starts, len(texts), sort_table(), _stop_table(language)))
 
 

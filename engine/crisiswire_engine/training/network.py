@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.lang import Language
-from crisiswire_engine.reader.rows import FIRST_WORD, PADDING, UNKNOWN_WORD, read_rows
+from crisiswire_engine.reader.rows import FIRST_WORD, PADDING, UNKNOWN_WORD, WINDOW, read_rows
 from crisiswire_engine.reader.weights import CATEGORIES, OUTPUTS, SITUATIONAL, URGENCY, WIDTHS, Weights, quantize
 from crisiswire_engine.sketches.hashing import index_table
 from crisiswire_engine.text.tokens import Tokens
@@ -111,7 +111,7 @@ def fit(lexicon: Lexicon, tokens: Tokens, targets: Floats, settings: Settings, *
     uses[UNKNOWN_WORD] = MIN_USES
     network = Network.untrained(lexicon, np.flatnonzero(uses >= MIN_USES))
 
-    lengths = np.diff(bounds)
+    lengths = np.minimum(np.diff(bounds), WINDOW)
     posts = random.permutation(np.flatnonzero(lengths))
     checked, taught = np.split(posts, [int(settings.validation * len(posts))])
     size = int(np.clip(len(taught) // MIN_STEPS, MIN_BATCH, MAX_BATCH))

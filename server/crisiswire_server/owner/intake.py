@@ -15,6 +15,7 @@ from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.posts import NO_TIME, StoredPost
 from crisiswire_engine.reading import Reading
+from crisiswire_engine.text.languages import apparent_languages
 from crisiswire_server.clock import from_timestamp
 from crisiswire_server.storage.records import ROW, Origin, Record, Rows, pack_origins
 
@@ -149,6 +150,11 @@ class Sorted:
         return results
 
 
+def unreadable_reasons(texts: Sequence[str]) -> list[str]:
+    seeming = "stored, but left out of summaries: it seems to be in {}, which is not a language of this stream"
+    return [seeming.format(name) if name else UNREADABLE for name in apparent_languages(texts)] if texts else []
+
+
 def _rejected(post_id: str, reason: str) -> PostResult:
     return PostResult(post_id=post_id, outcome=OUTCOME_REJECTED, reason=reason)
 
@@ -163,7 +169,7 @@ def _known(post_id: str, text: str, stored: StoredPost | None) -> PostResult:
     return PostResult(
         post_id=post_id,
         outcome=OUTCOME_ALREADY_STORED,
-        reason="" if stored.language else UNREADABLE,
+        reason="" if stored.language else unreadable_reasons([text])[0],
         situational=stored.situational >= SITUATIONAL_THRESHOLD,
         situational_score=stored.situational,
         category=stored.category,  # type: ignore[arg-type]

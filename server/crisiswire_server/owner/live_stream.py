@@ -80,7 +80,7 @@ class LiveStream:
             if self._unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
                 self.save(after=1)
         others = sorted_.other_results(incoming, self.log.posts)
-        return responses([len(request.posts) for request in requests], new.ids, reading, others)
+        return responses([len(request.posts) for request in requests], new.ids, new.texts, reading, others)
 
     def summary(self, request: GetSummaryRequest) -> Summary:
         key = request.SerializeToString()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from crisiswire.v1.ingest_pb2 import OUTCOME_REJECTED, OUTCOME_STORED, ClassifyAndIngestResponse, PostResult
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
 from crisiswire_engine.reading import Reading
-from crisiswire_server.owner.intake import UNREADABLE
+from crisiswire_server.owner.intake import unreadable_reasons
 
 
 class Ingested(NamedTuple):
@@ -17,11 +17,14 @@ class Ingested(NamedTuple):
     rejected: int
 
 
-def responses(sizes: Sequence[int], stored_ids: list[str], reading: Reading, others: dict[int, PostResult]) -> Ingested:
+def responses(
+    sizes: Sequence[int], stored_ids: list[str], texts: Sequence[str], reading: Reading, others: dict[int, PostResult]
+) -> Ingested:
     """`others` holds, by position among all the posts, the results of those that were not stored."""
     labels = reading.labels
     columns = labels.situational, labels.category, labels.urgency, reading.languages
     stored: Any = zip(stored_ids, *(column.tolist() for column in columns), strict=True)
+    reasons = iter(unreadable_reasons([texts[post] for post in (reading.languages == 0).nonzero()[0].tolist()]))
     answers, start = [], 0
     for size in sizes:
         answers.append(response := ClassifyAndIngestResponse())
@@ -36,7 +39,7 @@ def responses(sizes: Sequence[int], stored_ids: list[str], reading: Reading, oth
             result.situational, result.situational_score = score >= SITUATIONAL_THRESHOLD, score
             result.urgency = urgency
             if not language:
-                result.reason = UNREADABLE
+                result.reason = next(reasons)
         start += size
     rejected = sum(result.outcome == OUTCOME_REJECTED for result in others.values())
     return Ingested(answers, len(stored_ids), len(others) - rejected, rejected)

@@ -13,7 +13,7 @@ from crisiswire_engine.labels import Category
 from crisiswire_engine.lang import CHINESE, ENGLISH
 from crisiswire_engine.reader import Classifier
 from crisiswire_engine.reader.classifier import SHIPPED
-from crisiswire_engine.reader.rows import FIRST_NUMBER, FIRST_WORD, MAX_TOKENS, UNKNOWN_WORD, read_rows
+from crisiswire_engine.reader.rows import FIRST_NUMBER, FIRST_WORD, UNKNOWN_WORD, WINDOW, read_rows
 from crisiswire_engine.sketches.hashing import hash_words, index_table
 from crisiswire_engine.text.tokens import tokenize
 
@@ -105,11 +105,12 @@ def test_a_post_with_nothing_to_read_is_unrelated():
     assert set(labels.category) == {Category.UNRELATED}
 
 
-def test_only_the_start_of_a_very_long_post_is_read():
-    start = "flood " * MAX_TOKENS
-    texts = [start, start + "pray " * 6000]
-    assert len(set(classify(texts, ENGLISH).situational)) == 1
-    assert np.array_equal(*embed(texts, ENGLISH))
+@pytest.mark.parametrize("windows", [1, 2, 30])
+def test_a_long_post_is_read_to_its_end(windows):
+    chatter = "lovely dinner with my friends tonight " * (windows * WINDOW // 6)
+    news = "Flood warning: 12 people killed, the bridge has collapsed and hundreds of homes are evacuated. " * 4
+    assert (classify([chatter, chatter + news], ENGLISH).situational > 0.5).tolist() == [False, True]
+    assert not np.allclose(*embed([chatter, chatter + news], ENGLISH))
 
 
 def test_embeddings_have_unit_length_or_none():

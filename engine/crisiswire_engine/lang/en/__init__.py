@@ -5,7 +5,6 @@ import re
 from crisiswire_engine.lang.en.words import WORDS
 from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import LATIN
-from crisiswire_engine.text.cleaning import noise
 
 STOP_WORDS = """
 about above after again against all also am amp an and any are aren't as at be because been before being below
@@ -21,7 +20,7 @@ whom why will with won't would yet you you're your yours
 ENGLISH = Language(
     code="en",
     script=LATIN,
-    noise=(*COMMON_NOISE, noise("RT", r"RT(?<!\wRT) ?@\w+:?"), noise("MT", r"MT(?<!\wMT) ?@\w+:?")),
+    noise=(*COMMON_NOISE, rule(r"RT(?<!\wRT) ?@\w+:?"), rule(r"MT(?<!\wMT) ?@\w+:?")),
     tidying=(
         rule(r"\b(?:h|ht|htt|https?) ?(?:…|\.\.\.)\W*$", "…"),
         rule(r"[(\[]?\b(?:via|cc|h/t)\b:?(?: ?@\w+)+[)\]]?"),

@@ -7,7 +7,6 @@ from types import ModuleType
 from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.lang.zh.words import WORDS
 from crisiswire_engine.text.characters import HAN
-from crisiswire_engine.text.cleaning import noise
 
 # Words of one character are stop words without being listed.
 STOP_WORDS = """
@@ -34,28 +33,27 @@ TELLING_LABEL = r"\w{0,4}(?:[谣謠假已未急寻尋]|求[助救援]|[不核属
 
 NOISE = (
     *COMMON_NOISE,
-    noise("\u200b", "\u200b\u200b*", ""),
-    noise("\\", r"\\[rnt]"),
-    noise("  ", "   *"),
-    noise("#x", "#x[0-9a-f]{2,5};"),
-    noise("t;", "quot;", '"'),
-    noise("//", rf"// ?@{NAME}{{1,30}} ?[:：]", CHAIN),
-    noise(("复@", "覆@"), rf"回[复覆]@{NAME}{{1,30}} ?[:：]"),
-    noise("@", rf"@(?:{NAME}{{1,16}}[ \xa0]?@)+", "@"),
-    noise("[", rf"\[(?!{TELLING_LABEL})/?[{HAN_RANGE}A-Za-z]{{1,6}}\]"),
-    noise(("开全", "開全"), "展[开開]全文(?: ?c)?", "…"),
-    noise("起全", "收起全文(?: ?d)?"),
-    noise("发微", r"转发微博"),
-    noise("轉", r"轉發微博"),
-    noise("¡", r"¡(?:查看[图动][片图]|评论配图)"),
-    noise("L", rf"L(?:(?:(?!L[{HAN_RANGE}]){NAME}){{1,30}}{VIDEO}|(?:微博|秒拍)[视視][频頻])"),
-    noise(("频", "頻"), rf" {NAME}{{1,20}}+(?<={VIDEO})"),
-    noise("O", "O[网網][页頁][链鏈]接"),
-    noise("O", rf"O(?<![A-Za-z0-9]O)(?![型形血])(?=[{HAN_RANGE}【“「《])", LINK_CARD),
-    noise("页", "网页链接"),
-    noise("|", r"\|[^|\s]{1,12}\.\.\."),
-    noise(
-        "·",
+    rule("\u200b\u200b*", ""),
+    rule(r"\\[rnt]"),
+    rule("   *"),
+    rule("#x[0-9a-f]{2,5};"),
+    rule("quot;", '"'),
+    rule(rf"// ?@{NAME}{{1,30}} ?[:：]", CHAIN),
+    rule(rf"回[复覆]@{NAME}{{1,30}} ?[:：]"),
+    rule(rf"@(?:{NAME}{{1,16}}[ \xa0]?@)+", "@"),
+    rule(rf"\[(?!{TELLING_LABEL})/?[{HAN_RANGE}A-Za-z]{{1,6}}\]"),
+    rule("展[开開]全文(?: ?c)?", "…"),
+    rule("收起全文(?: ?d)?"),
+    rule(r"转发微博"),
+    rule(r"轉發微博"),
+    rule(r"¡(?:查看[图动][片图]|评论配图)"),
+    rule(rf"L(?:(?:(?!L[{HAN_RANGE}]){NAME}){{1,30}}{VIDEO}|(?:微博|秒拍)[视視][频頻])"),
+    rule(rf" {NAME}{{1,20}}+(?<={VIDEO})"),
+    rule("O[网網][页頁][链鏈]接"),
+    rule(rf"O(?<![A-Za-z0-9]O)(?![型形血])(?=[{HAN_RANGE}【“「《])", LINK_CARD),
+    rule("网页链接"),
+    rule(r"\|[^|\s]{1,12}\.\.\."),
+    rule(
         rf"2(?<![\dA-Za-z.:-]2)(?![号號月日楼樓栋棟期人名个個])(?=[{HAN_RANGE}]{{2,6}} ?· ?[{HAN_RANGE}])",
         CHECK_IN,
     ),
