@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from crisiswire_engine.facts.counts import Trait
+from crisiswire_engine.facts.counts import CORRECTION, PARTIAL, SUBSET
 from crisiswire_engine.facts.records import HOUR, Fact
 from crisiswire_engine.labels import Standing, Tag
 
@@ -20,9 +20,6 @@ FRACTION = 4
 """A count this many times smaller than another is more likely a part of it than a rival."""
 HALF_LIFE = {Tag.MISSING: 8 * HOUR, Tag.TRAPPED: 3 * HOUR, Tag.EVACUATED: 48 * HOUR}
 """For the kinds that fall: how quickly a value's support fades once it is no longer reported."""
-
-PARTIAL = int(Trait.BREAKDOWN | Trait.NARROW)
-SUBSET, CORRECTION = int(Trait.SUBSET), int(Trait.CORRECTION)
 
 
 def voices(facts: Iterable[Fact]) -> int:

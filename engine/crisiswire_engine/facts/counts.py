@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from enum import IntFlag, auto
 from functools import cache
 
-from crisiswire_engine.facts.records import Fact, Stretch
+from crisiswire_engine.facts.records import Fact, Stretch, inside
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.labels import COUNTS, Flag, Span, Standing, Tag
 from crisiswire_engine.lang.words import Words
@@ -17,15 +16,17 @@ ANY_ENDING = Flag.NONE_TRAPPED | Flag.NONE_MISSING | Flag.NONE_EVACUATED
 NOTHING_AFTER = re.compile(r"[\W_]*(?:t|c|全文)?[\W_]*")
 RANGE, FROM = re.compile(r" ?(?:[-–~至到]|to) ?"), re.compile(r"(?:from |[从由])$")
 
-
-class Trait(IntFlag):
-    SUBSET = auto()
-    """It counts only some of the people: a subgroup, an increase, or one building."""
-    BREAKDOWN = auto()
-    """Its post gives a larger count of the kind, or its hazard is not the event's."""
-    CORRECTION = auto()
-    NARROW = auto()
-    """Its place is not the event's principal one."""
+# The traits of a count.
+SUBSET = 1
+"""It counts only some of the people: a subgroup, an increase, or one building."""
+BREAKDOWN = 2
+"""Its post gives a larger count of the kind."""
+INNER = 4
+"""That larger count is of another place, or this one is of a side incident."""
+NARROW = 8
+"""Its place is not the event's principal one."""
+CORRECTION = 16
+PARTIAL = BREAKDOWN | INNER | NARROW
 
 
 def extract_counts(scene: Scene) -> Iterator[Fact]:
@@ -34,12 +35,13 @@ def extract_counts(scene: Scene) -> Iterator[Fact]:
     if Flag.CALL in flags:
         return
     found = [(span, value) for span in doc.study.spans if span.tag in COUNTS and (value := _value(doc, span))]
+    places = {span: scene.place_of((span.start, span.end)) for span, _ in found}
     for span, value in found:
-        traits = Trait.SUBSET * span.subset | Trait.CORRECTION * (Flag.CORRECTION in flags)
-        if any(_outweighs(other, span) and larger > value for other, larger in found):
-            traits |= Trait.BREAKDOWN
-        words = span.start, span.end
-        yield scene.fact(span.tag, value, words, scene.place_of(words), standing=span.standing, traits=int(traits))
+        traits, place = SUBSET * span.subset | CORRECTION * (Flag.CORRECTION in flags), places[span]
+        if larger := [places[other] for other, more in found if more > value and _outweighs(other, span)]:
+            elsewhere = place and not any(each and inside(each.where, place.where) for each in larger)
+            traits |= BREAKDOWN | INNER * bool(elsewhere)
+        yield scene.fact(span.tag, value, (span.start, span.end), place, standing=span.standing, traits=traits)
     if flags & ANY_ENDING:
         whole = 0, len(doc.cleaned)
         for flag, kind in ENDINGS.items():

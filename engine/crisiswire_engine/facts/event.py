@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from msgspec import field, structs
 
 from crisiswire_engine.facts.clues import Clues, Spot
-from crisiswire_engine.facts.counts import Trait
+from crisiswire_engine.facts.counts import INNER, NARROW
 from crisiswire_engine.facts.findings import Finding
 from crisiswire_engine.facts.records import DAY, Fact, Record, Stretch, Where
 from crisiswire_engine.facts.trackers import FIGURES, Trackers
@@ -31,7 +31,8 @@ SIDE_INCIDENTS = {"avalanche", "landslide", "collapse", "crash", "tornado"}
 WIDE_HAZARDS = {"earthquake", "storm", "flood", "tsunami"}
 
 MOST_CLUES, MOST_ALIASES = 96, 32
-LINK, CONFLICT = 3.0, -3.0
+LINK, LINKED, CONFLICT = 3.0, 2.0, -3.0
+YOUNG = 8
 QUIET = 30 * DAY
 
 
@@ -60,6 +61,8 @@ class Event(Record):
     cells: dict[tuple[int, int], int] = field(default_factory=dict)
     storms: dict[int, Naming] = field(default_factory=dict)
     places: dict[int, Naming] = field(default_factory=dict)
+    inner: dict[int, int] = field(default_factory=dict)
+    """How many counts were given for each place as a part of something larger."""
     trackers: Trackers = field(default_factory=Trackers)
 
     @property
@@ -88,11 +91,17 @@ class Event(Record):
         return sorted(self.places.values(), key=lambda naming: -naming.posts)[:most]
 
     def principal(self, place: Where) -> bool:
-        """Whether a count for this place may be the whole event's: it is, or holds, the place that most posts name."""
-        if not self.places:
-            return True
-        top = max(self.places.values(), key=lambda naming: naming.posts)
-        return place[-1] in top.where or 3 * self.regions.get(place[-1], 0) > 2 * self.placed
+        """Whether a count for this place may be the whole event's: it is, or holds, the place that most posts name.
+
+        A place that is much talked of, but whose counts are given as parts, is passed over.
+        """
+        wholes = [naming for key, naming in self.places.items() if 8 * self.inner.get(key, 0) < naming.posts]
+        top = max(wholes, key=lambda naming: naming.posts, default=None)
+        return (
+            not top
+            or place[-1] in top.where
+            or (place[0] > 0 and 3 * self.regions.get(place[-1], 0) > 2 * self.placed and place[-1] not in self.inner)
+        )
 
     def fit(self, clues: Clues, terms: bytes, time: int) -> float:
         """Above zero where the evidence is for this event, and below where it is for another."""
@@ -113,34 +122,42 @@ class Event(Record):
         tags = [tag for tag, posts in self.tags.items() if 2 * posts >= self.findings]
         return Clues((self.hazard,) if self.hazard else (), storm, (0, 0), tuple(tags), spots)
 
-    def add(self, finding: Finding, facts: Iterable[tuple[int, Fact]]) -> None:
+    def add(self, finding: Finding, facts: Iterable[tuple[int, Fact]], fit: float) -> None:
+        """Only a post that is linked to the event says where it is, or chance would draw in other events."""
         self.sampled += finding.posts
         self._tick(finding.time, finding.author)
         if finding.copy:
             return
         clues = finding.clues
-        self.findings, self.placed = self.findings + 1, self.placed + bool(clues.spots)
+        self.findings += 1
+        if fit >= LINKED or self.findings <= YOUNG or not self.placed:
+            self._learn(clues, finding.seq)
+        trackers = self.trackers.each()
+        for tracker, fact in facts:
+            trackers[tracker].add(self._scoped(fact, clues) if tracker == FIGURES else fact)
+
+    def _learn(self, clues: Clues, seq: int) -> None:
         _count(self.hazards, clues.hazards)
         _count(self.tags, clues.tags)
         if clues.spots:
+            self.placed += 1
             _count(self.regions, dict.fromkeys(region for spot in clues.spots for region in spot.where))
             _count(self.cells, dict.fromkeys(spot.cell for spot in clues.spots if spot.cell))
             for spot in clues.spots:
-                _name(self.places, spot.where[-1], Naming(1, finding.seq, spot.words, spot.where))
+                _name(self.places, spot.where[-1], Naming(1, seq, spot.words, spot.where))
         if clues.storm:
-            _name(self.storms, clues.storm, Naming(1, finding.seq, clues.storm_words))
-        trackers = self.trackers.each()
-        for tracker, fact in facts:
-            trackers[tracker].add(self.scoped(fact, clues) if tracker == FIGURES else fact)
+            _name(self.storms, clues.storm, Naming(1, seq, clues.storm_words))
 
-    def scoped(self, count: Fact, clues: Clues) -> Fact:
+    def _scoped(self, count: Fact, clues: Clues) -> Fact:
         """The count, marked if it is of a smaller place or of a side incident."""
-        traits = count.traits & ~Trait.NARROW | Trait.NARROW * bool(count.place and not self.principal(count.place))
-        if clues.hazards and SIDE_INCIDENTS.issuperset(clues.hazards) and self.hazard in WIDE_HAZARDS:
-            traits |= Trait.BREAKDOWN * (
-                5 * self.hazards.get(clues.hazards[0], 0) < 4 * self.hazards.get(self.hazard, 0)
-            )
-        return count if traits == count.traits else structs.replace(count, traits=int(traits))
+        traits, main = count.traits & ~NARROW, self.hazard
+        if clues.hazards and SIDE_INCIDENTS.issuperset(clues.hazards) and main in WIDE_HAZARDS:
+            traits |= INNER
+        if count.place and traits & INNER:
+            _count(self.inner, count.place[-1:])
+        if count.place and not self.principal(count.place):
+            traits |= NARROW
+        return count if traits == count.traits else structs.replace(count, traits=traits)
 
     def absorb(self, other: Event) -> None:
         self.aliases = [*self.aliases, other.id, *other.aliases][:MOST_ALIASES]
@@ -157,7 +174,7 @@ class Event(Record):
                 _name(mine, key, naming)
         for at, (tracker, part) in enumerate(zip(self.trackers.each(), other.trackers.each(), strict=True)):
             for fact in part.facts():
-                tracker.add(self.scoped(fact, other.profile()) if at == FIGURES else fact)
+                tracker.add(self._scoped(fact, other.profile()) if at == FIGURES else fact)
 
     def _tick(self, time: int, author: int) -> None:
         latest, by, second = self.latest

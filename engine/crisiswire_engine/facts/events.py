@@ -25,24 +25,16 @@ class Events(Record):
 
     def of(self, finding: Finding) -> Event | None:
         """The event that fits best, unless the post is about none of them."""
-        best, best_score = None, -math.inf
-        for event in self.all:
-            prior = SIZE_WEIGHT * math.log(event.size or 1)
-            fit = event.fit(finding.clues, finding.terms, finding.time)
-            if fit >= ANOTHER_EVENT and (score := fit + prior + _echoes(finding, event)) > best_score:
-                best, best_score = event, score
-                if fit > LINK + 1 and event is self.all[0] and event.size > 8 * self.all[:2][-1].size:
-                    break  # No other could fit so much better as to make up for its size.
-        return best
+        return self._best(finding)[0]
 
     def add(self, finding: Finding, facts: Iterable[tuple[int, Fact]]) -> Event | None:
         clues = finding.clues
-        event = self.of(finding)
+        event, fit = self._best(finding)
         if not event:
             if finding.copy or (self.all and not (clues.hazards and (clues.spots or clues.storm or clues.tags))):
                 return None
             event = self._found(finding)
-        event.add(finding, facts)
+        event.add(finding, facts, fit)
         if not finding.copy and (event.findings.bit_count() == 1 or event.findings % 64 == 0):
             event = self._merge(event)
         if event is not self.all[0]:
@@ -62,6 +54,18 @@ class Events(Record):
                     heirs.add(at)
                     heir.id, ids = old.id, [heir.id, *old.aliases]
                 heir.aliases = [each for each in dict.fromkeys([*heir.aliases, *ids]) if each != heir.id]
+
+    def _best(self, finding: Finding) -> tuple[Event | None, float]:
+        best, best_fit, best_score = None, 0.0, -math.inf
+        for event in self.all:
+            fit = event.fit(finding.clues, finding.terms, finding.time)
+            if fit < ANOTHER_EVENT:
+                continue
+            if (score := fit + SIZE_WEIGHT * math.log(event.size or 1) + _echoes(finding, event)) > best_score:
+                best, best_fit, best_score = event, fit, score
+            if fit > LINK + 1 and event is self.all[0] and event.size > 8 * self.all[:2][-1].size:
+                break  # No other could fit so much better as to make up for its size.
+        return best, best_fit
 
     def _found(self, finding: Finding) -> Event:
         if len(self.all) >= MOST_EVENTS:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec import field
 
 from crisiswire_engine.facts.belief import CLOSE, Value, believe, values_of, voices
-from crisiswire_engine.facts.counts import Trait, extract_counts
+from crisiswire_engine.facts.counts import NARROW, extract_counts
 from crisiswire_engine.facts.records import DAY, Fact, Record
 from crisiswire_engine.labels import Standing, Tag
 
@@ -83,7 +83,7 @@ class Figures(Record):
     extract = staticmethod(extract_counts)
 
     def add(self, fact: Fact) -> None:
-        if fact.value or not fact.traits & Trait.NARROW:
+        if fact.value or not fact.traits & NARROW:
             tally = self.totals.get(fact.kind) or self.totals.setdefault(fact.kind, Tally())
             tally.add(fact, WINDOW)
             tally.reconsider(Tag(fact.kind), fact)
@@ -123,7 +123,7 @@ class Figures(Record):
                 value.partial = False
             believed = believe(kind, values)
             if believed and _stands(kind, believed, now):
-                narrow = any(fact.traits & Trait.NARROW for fact in believed.reports)
+                narrow = any(fact.traits & NARROW for fact in believed.reports)
                 if narrow and (believed.value < self.held(kind) or not _speaks_for_all(kind, values_of(reports)[-1])):
                     counts.append(Count.of(kind, believed))
         return sorted(counts, key=lambda count: (count.kind, -count.value, count.reports[0].seq))

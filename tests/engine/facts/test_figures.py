@@ -46,7 +46,7 @@ def test_a_lone_plausible_rise_is_shown_as_alone_with_its_history():
     "attack",
     [
         said(90_000, by="xxx", hours=1),
-        [line for step in range(1, 12) for line in said(int(20 * 1.6**step), by="x", hours=1 + step / 10)],
+        [line for step in range(1, 12) for line in said(int(25 * 1.45**step), by="x", hours=1 + step / 10)],
         said(2, by="xxxxx", hours=1, head="2r"),
         said(5, by="x", hours=900_000, head="2r"),
         [f"1 x 2 RT @desk{i}: {{p=Brannock}} flood leaves {{D=700}} dead {WAYS[i]}" for i in range(6)],
@@ -58,7 +58,7 @@ def test_a_lone_plausible_rise_is_shown_as_alone_with_its_history():
 def test_one_voice_cannot_move_what_several_report(attack):
     stream = Scripted(*FIVE_SAY_20, *attack)
     assert stream.value(DEAD) == 20
-    assert stream.say(*said(31, by="fgh", hours=4)).value(DEAD) in (31, 32)
+    assert stream.say(*said(31, by="fgh", hours=4)).value(DEAD) == 31
 
 
 def test_a_leap_stands_once_several_report_it_or_time_has_passed():
