@@ -10,6 +10,7 @@ from crisiswire.limits import MAX_BATCH_POSTS
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest as Request
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestResponse as Response
 from crisiswire_server.api.owners import Owners
+from crisiswire_server.api.shared_commits import SharedCommits
 from crisiswire_server.api.turns import Turns
 from crisiswire_server.api.validation import check_language, check_name
 from crisiswire_server.errors import over_limit, shutting_down
@@ -21,6 +22,8 @@ GROUP_BYTES = 512 * 1024
 """About how much one commit takes, and how far a call reads ahead."""
 REQUEST_BYTES = 1024
 """What a request weighs before its posts, so that tiny ones are bounded in number too."""
+SMALL_BYTES, CROWD = 16 * 1024, 3
+"""A commit this small is shared, once this many streams wait for one."""
 
 
 class Inbox:
@@ -80,8 +83,9 @@ class Run:
 
 
 class Ingestion:
-    def __init__(self, owners: Owners, turns: Turns, metrics: Metrics) -> None:
+    def __init__(self, owners: Owners, turns: Turns, metrics: Metrics, *, has_tray: bool) -> None:
         self._owners, self._turns, self._metrics = owners, turns, metrics
+        self._shared = SharedCommits(owners) if has_tray else None
         self._waiting: dict[str, deque[Run]] = {}
         self._committers: set[asyncio.Task[None]] = set()
         self._inboxes: set[Inbox] = set()
@@ -127,12 +131,15 @@ class Ingestion:
                 while waiting and weight < GROUP_BYTES and _target(waiting[0].requests[0]) == target:
                     group.append(waiting.popleft())
                     weight += group[-1].weight
-                await self._commit(stream, group)
+                await self._commit(stream, group, weight)
         del self._waiting[stream]
 
-    async def _commit(self, stream: str, group: list[Run]) -> None:
+    async def _commit(self, stream: str, group: list[Run], weight: int) -> None:
+        requests = [request for run in group for request in run.requests]
         try:
-            done = await self._owners.call(stream, Host.ingest, [request for run in group for request in run.requests])
+            shared = self._shared if weight <= SMALL_BYTES and len(self._waiting) >= CROWD else None
+            done = await shared.ingest(requests) if shared else None
+            done = done or await self._owners.call(stream, Host.ingest, requests)
         except Exception as error:
             for run in group:
                 if not run.answer.done():

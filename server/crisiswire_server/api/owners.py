@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.managers import BaseManager
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Protocol
 
 from xxhash import xxh3_64_intdigest
 
@@ -18,12 +18,12 @@ from crisiswire_server.owner.host import Host, HostConfig
 
 THREADS = 16
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-
 
 class Owners(Protocol):
-    async def call(
+    shards: int
+    """How many owners there are."""
+
+    async def call[**Arguments, Result](
         self,
         stream: str,
         method: Callable[Concatenate[Host, Arguments], Result],
@@ -111,7 +111,7 @@ class LocalOwners:
     """Owners on this machine: in this process, or one in each of several worker processes."""
 
     def __init__(self, runners: list[Runner]) -> None:
-        self._runners = runners
+        self._runners, self.shards = runners, len(runners)
         self._threads = ThreadPoolExecutor(THREADS * len(runners), "owner")
 
     @classmethod
@@ -121,7 +121,7 @@ class LocalOwners:
         with ThreadPoolExecutor() as starting:
             return cls(list(starting.map(WorkerProcess, [config] * workers)))
 
-    async def call(
+    async def call[**Arguments, Result](
         self,
         stream: str,
         method: Callable[Concatenate[Host, Arguments], Result],
@@ -129,7 +129,7 @@ class LocalOwners:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        runner = self._runners[shard_of(stream, len(self._runners))]
+        runner = self._runners[shard_of(stream, self.shards)]
         result: Result = await asyncio.get_running_loop().run_in_executor(
             self._threads, runner.run, method, args, kwargs
         )

@@ -48,7 +48,7 @@ class Method:
 class Service:
     def __init__(self, store: Store, owners: Owners, metrics: Metrics) -> None:
         self._store, self._owners, self._turns, self.metrics = store, owners, Turns(), metrics
-        self._ingestion = Ingestion(owners, self._turns, metrics)
+        self._ingestion = Ingestion(owners, self._turns, metrics, has_tray=bool(store.tray))
         self._summaries = summaries = SummaryService(owners, self._turns, metrics)
         streams, evidence = StreamService(store, owners, self._turns), EvidenceService(owners, self._turns)
         handlers: dict[str, Callable[..., Any]] = {

@@ -16,7 +16,7 @@ from ray._raylet import GcsClient  # type: ignore[attr-defined]
 from ray.exceptions import RayError
 
 from crisiswire_server.addresses import Address
-from crisiswire_server.api.owners import Arguments, Result, shard_of
+from crisiswire_server.api.owners import shard_of
 from crisiswire_server.cluster.joining import attach, check_labels, hide_command_line, is_disowned, labels_of, use_token
 from crisiswire_server.cluster.shards import POLL_SECONDS, Shard, find_shards
 from crisiswire_server.errors import ServiceError, unavailable
@@ -31,7 +31,7 @@ logger = structlog.get_logger()
 
 class RayOwners:
     def __init__(self, shards: list[Shard]) -> None:
-        self._shards = shards
+        self._shards, self.shards = shards, len(shards)
 
     @classmethod
     async def from_cluster(cls, head: Address, token_file: Path, config: HostConfig) -> RayOwners:
@@ -49,7 +49,7 @@ class RayOwners:
         await asyncio.gather(*(_wait_until_ready(shard, deadline) for shard in shards))
         return cls(shards)
 
-    async def call(
+    async def call[**Arguments, Result](
         self,
         stream: str,
         method: Callable[Concatenate[Host, Arguments], Result],
@@ -58,7 +58,7 @@ class RayOwners:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """There is no time limit, since a replay can take long. Ray fails the call when its owner is replaced."""
-        shard = self._shards[shard_of(stream, len(self._shards))]
+        shard = self._shards[shard_of(stream, self.shards)]
         if not shard.is_running:
             raise _owner_lost()
         try:

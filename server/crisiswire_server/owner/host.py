@@ -23,6 +23,7 @@ from crisiswire_server.owner.residents import IDLE_SECONDS, Residents
 from crisiswire_server.owner.results import Ingested
 from crisiswire_server.owner.review import DEFAULT_TOPICS, Review, timeline
 from crisiswire_server.owner.scan import Query, scan
+from crisiswire_server.owner.together import ingest_together
 from crisiswire_server.owner.warm_up import warm_up
 from crisiswire_server.storage.store import Store, StreamInfo
 
@@ -80,6 +81,9 @@ class Host:
                 message = f"stream {name!r} is {ours}, and the request says {theirs}; use another stream"
                 raise ServiceError(StatusCode.FAILED_PRECONDITION, "LANGUAGE_MISMATCH", message)
             return stream.ingest(requests)
+
+    def ingest_together(self, runs: Sequence[Sequence[ClassifyAndIngestRequest]]) -> list[Ingested | None]:
+        return ingest_together(runs, self._residents, self._store.tray, self._models)
 
     def version(self, name: str) -> object:
         with self._current(name) as stream:

@@ -49,6 +49,10 @@ class IdIndex:
         """The sequence number for each key, or a negative number."""
         return reduce(np.maximum, (find_all(table, keys) for table in self._tables))
 
+    def are_new(self, keys: Hashes) -> bool:
+        """Whether none is held, and none is given twice. For a few keys."""
+        return max(self.find(keys).tolist()) < 0 and len(set(keys.tolist())) == len(keys)
+
     def _mapped(self, rows: int) -> Hashes:
         try:
             with tempfile.TemporaryFile(dir=self._scratch) as file:

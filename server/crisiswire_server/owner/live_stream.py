@@ -12,7 +12,7 @@ from crisiswire_engine import snapshot
 from crisiswire_engine.lane import Lanes
 from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.models import Models
-from crisiswire_engine.posts import StoredPost
+from crisiswire_engine.posts import Posts, StoredPost
 from crisiswire_engine.reading import read
 from crisiswire_engine.settings import resolve
 from crisiswire_engine.stream import Stream
@@ -23,9 +23,10 @@ from crisiswire_server.owner.corrections import Corrections
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import Incoming, Sorted, keys_of, relabelled
 from crisiswire_server.owner.messages import Messages
-from crisiswire_server.owner.replay import EngineLog, engine_input, replay
+from crisiswire_server.owner.replay import EngineLog, engine_input, replay, replay_record
 from crisiswire_server.owner.results import Ingested, responses
 from crisiswire_server.storage.log import LogView, OwnedLog, Snapshot
+from crisiswire_server.storage.records import Record, join
 from crisiswire_server.storage.store import StreamInfo
 
 SNAPSHOT_EVERY_BYTES = 16_000_000
@@ -45,15 +46,17 @@ class LiveStream:
         self.info, self.log, self._models = info, log, models
         self.settings = resolve(info.preset, info.settings)
         self.corrections, self.messages = Corrections(log, models), Messages(models.gazetteer)
-        self._model_names = "\n".join(models.classifiers[language.code].name for language in BY_NUMBER.values())
+        self.model_names = "\n".join(models.classifiers[language.code].name for language in BY_NUMBER.values())
         self._snapshot_version = snapshot.snapshot_version(self.settings, models, info.trusted)
         trusted = set(keys_of(map(str.encode, info.trusted)).tolist())
         self.engine = Stream(self.settings, models, EngineLog(log), log.shelf, self.corrections.marks, trusted)
-        self._index = IdIndex(scratch)
+        self.index = IdIndex(scratch)
+        self.unfed: list[Record] = []
+        """Posts from shared commits. `Residents` has the engine catch up on them before any other use."""
         self._saved_at = self._unsaved_bytes = self._edits = 0
         self._summaries: dict[bytes, Summary] = {}
         read_anew = partial(read, language=BY_NUMBER.get(info.language), models=models)
-        log.relabel(self._model_names, partial(relabelled, read=read_anew, models=self._model_names))
+        log.relabel(self.model_names, partial(relabelled, read=read_anew, models=self.model_names))
         with log.view() as view:
             self._load(view)
         self.save()
@@ -66,21 +69,22 @@ class LiveStream:
     def ingest(self, requests: Sequence[ClassifyAndIngestRequest]) -> Ingested:
         incoming = Incoming.of([post for request in requests for post in request.posts])
         first_seq = self.log.totals.next_seq
-        sorted_ = Sorted.of(incoming, self._index.find(incoming.keys), first_seq)
+        sorted_ = Sorted.of(incoming, self.index.find(incoming.keys), first_seq)
         new = incoming if len(sorted_.new) == len(incoming) else incoming.take(sorted_.new)
         reading = read(new.texts, BY_NUMBER.get(self.info.language), self._models)
         if len(new):
-            record = new.record(reading, first_seq, self._model_names, clock.now())
-            self._index.reserve(record.next_seq)
+            record = new.record(reading, first_seq, self.model_names, clock.now())
+            self.index.reserve(record.next_seq)
             self.log.append(record)
-            self._index.add(new.keys, record.seqs)
-            self._summaries.clear()
-            self.engine.add(engine_input(reading, record))
-            self._unsaved_bytes += record.rows.nbytes + len(record.texts)
-            if self._unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
-                self.save(after=1)
+            self.index.add(new.keys, record.seqs)
+            self._feed(engine_input(reading, record), record)
         others = sorted_.other_results(incoming, self.log.posts)
         return responses([len(request.posts) for request in requests], new.ids, new.texts, reading, others)
+
+    def catch_up(self) -> None:
+        if self.unfed:
+            record, self.unfed = join(self.unfed), []
+            self._feed(replay_record(record), record)
 
     def summary(self, request: GetSummaryRequest) -> Summary:
         key = request.SerializeToString()
@@ -94,7 +98,7 @@ class LiveStream:
         return compose(request, self.engine, self.messages, self.log.totals, lanes)
 
     def find(self, post_ids: Sequence[str]) -> list[StoredPost]:
-        seqs, wanted = self._index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
+        seqs, wanted = self.index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
         return [post for post in self.log.posts(seqs[seqs >= 0].tolist()) if post.id in wanted]
 
     def delete(self, seqs: Sequence[int]) -> None:
@@ -130,13 +134,20 @@ class LiveStream:
         except ServiceError as error:
             logger.warning("snapshot not saved", stream=self.info.name, reason=error.reason)
 
+    def _feed(self, posts: Posts, record: Record) -> None:
+        self._summaries.clear()
+        self.engine.add(posts)
+        self._unsaved_bytes += record.rows.nbytes + len(record.texts)
+        if self._unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
+            self.save(after=1)
+
     def _load(self, view: LogView) -> None:
         next_seq = self.log.totals.next_seq
-        self._index.reserve(next_seq)
+        self.index.reserve(next_seq)
         for record in view.records(texts=False):
             if record.next_seq > next_seq:
                 break  # A newer owner has written since, and this one will be refused.
-            self._index.add(record.rows["id_key"], record.seqs)
+            self.index.add(record.rows["id_key"], record.seqs)
         if (saved := view.snapshot()) and saved.version == self._snapshot_version:
             try:
                 self.engine.restore(snapshot.decode(saved.content))

@@ -32,6 +32,10 @@ def replay(view: LogView, seqs: Iterable[int]) -> Iterator[Posts]:
         yield _read_again(chunk)
 
 
+def replay_record(record: Record) -> Posts:
+    return _read_again([(record, record.seqs.tolist())])
+
+
 @dataclass(frozen=True)
 class EngineLog:
     """A log, as the engine asks of it."""

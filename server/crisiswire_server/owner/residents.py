@@ -3,8 +3,8 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 
 from grpc import StatusCode
@@ -26,6 +26,10 @@ HARMLESS = {
 """After any other error, a write may have taken effect unseen, so the stream is opened afresh from its log."""
 
 
+def _is_harmless(error: Exception) -> bool:
+    return isinstance(error, ServiceError) and error.code in HARMLESS
+
+
 @dataclass
 class Seat:
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -36,9 +40,11 @@ class Seat:
     def vacate(self, *, save: bool) -> None:
         stream, self.stream = self.stream, None
         if stream:
-            if save:
-                stream.save()
-            stream.log.close()
+            with closing(stream.log), suppress(ServiceError):
+                if save:
+                    stream.catch_up()
+                    stream.save()
+                    stream.log.file()
 
 
 class Residents:
@@ -68,13 +74,32 @@ class Residents:
         with self.seat(name) as seat:
             seat.stream = seat.stream or open_stream()
             try:
+                seat.stream.catch_up()
                 yield seat.stream
             except Exception as error:
-                if not (isinstance(error, ServiceError) and error.code in HARMLESS):
+                if not _is_harmless(error):
                     seat.vacate(save=False)
                 raise
         if len(self._seats) > MOST_OPEN:
             self._close(self._unused()[:1])
+
+    @contextmanager
+    def free(self, names: Sequence[str]) -> Iterator[list[LiveStream | None]]:
+        """Sole use of those streams that are open and not in use. Their engines may be behind."""
+        with self._lock:
+            found = map(self._seats.get, names)
+            seats = [seat if seat and not seat.users and seat.lock.acquire(blocking=False) else None for seat in found]
+        try:
+            yield [seat.stream if seat else None for seat in seats]
+        except Exception as error:
+            for seat in filter(None, () if _is_harmless(error) else seats):
+                seat.vacate(save=False)
+            raise
+        finally:
+            now = time.monotonic()
+            for seat in filter(None, seats):
+                seat.last_used = now
+                seat.lock.release()
 
     def note_read(self, name: str) -> None:
         with self._lock:
