@@ -12,6 +12,10 @@ from crisiswire_engine.training.layouts import example_from
 
 MODEL_LABELLED = Path(__file__).parent / "model_labelled"
 OFF_TOPIC_STEP, CARRIED_STEP = 24, 3
+TEACHERS = {
+    "en": "sentence-transformers/all-MiniLM-L6-v2",
+    "zh": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
 
 
 @dataclass(frozen=True)
@@ -39,14 +43,14 @@ def shipped_recipe(language: Language, read: Callable[[str], list[Example]]) -> 
         on_topic, off_topic = [e for e in t6 if not e.category], [e for e in t6 if e.category]
         examples = [*t26, *on_topic, *_labelled_by_id([*t26, *on_topic], ENGLISH), *off_topic[::OFF_TOPIC_STEP]]
         tests = [replace(example, event="trec-is-2018") for example in read("en/trec-is-2018.jsonl.gz")]
-        return Recipe(ENGLISH, examples, "sentence-transformers/all-MiniLM-L6-v2", tests=tests)
+        return Recipe(ENGLISH, examples, TEACHERS["en"], tests=tests)
     # The one event with labels of urgency is cut in two, so that each part is scored by a network that saw the other.
     rescue = read("zh/streams/henan_floods.jsonl.gz")
     last_day = max(example.time[:10] for example in rescue)
     rescue = [replace(e, event=f"{e.event} ({'on' if e.time >= last_day else 'before'} {last_day})") for e in rescue]
     examples = [*read("zh/crisisnlp-c"), *rescue, *_labelled_by_id(rescue, CHINESE)]
     carried = [*_labelled_by_id(t26, ENGLISH)[::CARRIED_STEP], *fictional_examples(ENGLISH)]
-    return Recipe(CHINESE, examples, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", carried)
+    return Recipe(CHINESE, examples, TEACHERS["zh"], carried)
 
 
 def _without_loose_label(example: Example) -> Example:

@@ -38,15 +38,10 @@ class Transformer:
 
     @classmethod
     def from_pretrained(cls, name: str, *, quiet: bool = True) -> Transformer:
-        """From a folder, or by its name on the Hugging Face hub."""
-        transformers.logging.disable_progress_bar()
-        model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
-        return cls(model, transformers.AutoTokenizer.from_pretrained(name), quiet=quiet)
+        return cls(*pretrained(name), quiet=quiet)
 
     def pieces(self) -> list[str]:
-        """The tokenizer's pieces in its own order, without the mark that some put at the start of a word."""
-        vocabulary = self._tokenizer.get_vocab()
-        return [piece.lstrip("▁Ġ") for piece in sorted(vocabulary, key=vocabulary.get)]
+        return pieces_of(self._tokenizer)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """The pretrained model's vector for each text."""
@@ -100,6 +95,19 @@ class Transformer:
         order = sorted(range(len(sequences)), key=lambda index: len(sequences[index]))
         for start in tqdm(range(0, len(order), READING_BATCH), title, leave=False, disable=self._quiet):
             yield order[start : start + READING_BATCH]
+
+
+def pretrained(name: str) -> tuple[Any, Any]:
+    """A model and its tokenizer, from a folder or by their name on the Hugging Face hub."""
+    transformers.logging.disable_progress_bar()
+    model = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
+    return model, transformers.AutoTokenizer.from_pretrained(name)
+
+
+def pieces_of(tokenizer: Any) -> list[str]:
+    """In the tokenizer's own order, without the mark that some put at the start of a word."""
+    vocabulary = tokenizer.get_vocab()
+    return [piece.lstrip("▁Ġ") for piece in sorted(vocabulary, key=vocabulary.get)]
 
 
 def low_precision() -> Any:

@@ -18,8 +18,9 @@ from crisiswire_server.cli.evaluate_inputs import read_lines
 from crisiswire_server.cli.evaluate_streams import breakpoints, clusters, summaries, sweep
 from crisiswire_server.cli.evaluate_tables import print_records
 from crisiswire_server.cli.file_options import file_options
+from crisiswire_server.cli.labelled import read_examples
 from crisiswire_server.cli.server_options import model_options
-from crisiswire_server.cli.train import EXISTING, read_examples
+from crisiswire_server.cli.train import EXISTING
 from crisiswire_server.files import BadRow, FilePost, ReadOptions, read_posts
 
 

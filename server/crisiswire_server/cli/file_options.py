@@ -28,7 +28,7 @@ def _moment(text: str) -> datetime:
         raise ValueError(f"{text!r} is not a time such as 2024-03-01T18:00+08:00, or now") from None
 
 
-def _encoding(name: str) -> str:
+def encoding_name(name: str) -> str:
     try:
         "a".encode(name)
     except LookupError:
@@ -56,7 +56,7 @@ _FLAGS = [
         metavar="TIME",
         help="When the file was collected, for times such as '5 minutes ago': an ISO 8601 time, or now.",
     ),
-    click.option("--encoding", type=_encoding, metavar="NAME", help="The file's encoding. Detected by default."),
+    click.option("--encoding", type=encoding_name, metavar="NAME", help="The file's encoding. Detected by default."),
     click.option("--file-type", type=click.Choice(get_args(FileType)), help="The file's type. Detected by default."),
     click.option("--sheet", metavar="NAME", help="The sheet to read, if several hold posts."),
 ]

@@ -1,40 +1,43 @@
-"""`crisiswire train`: makes a classifier from labelled files, and reports how it does on events left out."""
+"""`crisiswire train`: makes models from labelled files, and reports how they do on events left out."""
 
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple, replace
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
-from crisiswire_engine.lang import LANGUAGES
+from crisiswire_engine.lang import LANGUAGES, Language
 from crisiswire_engine.training.bundled import Recipe, shipped_recipe
-from crisiswire_engine.training.examples import Example
-from crisiswire_engine.training.layouts import example_from
 from crisiswire_engine.training.report import Report, Scores
 from crisiswire_engine.training.settings import DEFAULT, PAPER, Settings
+from crisiswire_server.cli.file_options import encoding_name
+from crisiswire_server.cli.labelled import files_in, read_examples
 from crisiswire_server.files import read_rows
+from crisiswire_server.files.options import ReadOptions
 
 EXISTING = click.Path(exists=True, path_type=Path)
 PRESETS = {"default": DEFAULT, "paper": PAPER}
 EXTRAS = {"tensorflow": ("tensorflow", "keras"), "teacher": ("torch", "transformers")}
-# Data sets name their files after the event, and then say which part of it each holds.
-PART_SUFFIXES = ("-tweets_labeled", "-ontopic_offtopic", "_cf_labeled_data", "_train", "_dev", "_test")
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=EXISTING)
-@click.option("--language", type=click.Choice(list(LANGUAGES)), required=True, help="The language of the posts.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The model file.")
+@click.option("--language", type=click.Choice(list(LANGUAGES)), help="The language of the posts.")
+@click.option("-o", "--output", type=Path, required=True, help="The classifier's file, or a folder for shipped models.")
+@click.option("--encoding", type=encoding_name, metavar="NAME", help="The files' encoding. Detected by default.")
 @click.option("--preset", type=click.Choice(list(PRESETS)), default="default", help="`paper` follows DCBRTS.")
 @click.option("--teacher", metavar="MODEL", help="A transformer to distil from: a folder, or a Hugging Face name.")
 @click.option("--carry", multiple=True, type=EXISTING, help="Labelled posts in another language, for the teacher.")
 @click.option("--test", multiple=True, type=EXISTING, help="Labelled posts to score, and never to learn from.")
-@click.option("--shipped", metavar="DATA", type=EXISTING, help="Follow the shipped model's recipe on this data folder.")
+@click.option("--shipped", metavar="DATA", type=EXISTING, help="Follow the shipped models' recipes on this folder.")
+@click.option("--only", type=click.Choice(["classifier", "reader"]), help="Make only this part of the shipped models.")
+@click.option("--leave-out", multiple=True, metavar="TEXT", help="Score the reader on the events that are so named.")
 @click.option("--folds", type=click.IntRange(min=2), help=f"Groups of events to leave out. [default: {DEFAULT.folds}]")
 @click.option("--epochs", type=click.IntRange(min=1), help="Passes over the posts. The preset decides by default.")
 @click.option("--vote/--no-vote", default=None, help="DCBRTS's majority vote. The preset decides by default.")
@@ -42,58 +45,66 @@ PART_SUFFIXES = ("-tweets_labeled", "-ontopic_offtopic", "_cf_labeled_data", "_t
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text", help="The report's format.")
 def train(
     files: tuple[Path, ...],
-    language: str,
+    language: str | None,
     output: Path,
+    encoding: str | None,
     preset: str,
     teacher: str | None,
     carry: tuple[Path, ...],
     test: tuple[Path, ...],
     shipped: Path | None,
+    only: str | None,
+    leave_out: tuple[str, ...],
     style: str,
     **choices: Any,
 ) -> None:
     """Train a classifier on labelled FILES, or folders of them, for `serve --model`.
 
-    Each file is one event, unless its rows have an `event` column.
+    Each file is one event, unless its rows have an `event` column. With --shipped and a folder as the output, make
+    every model that comes with Crisiswire.
     """
     if bool(files) == bool(shipped) or (shipped and (carry or test)):
         raise click.UsageError("give either labelled FILES (with any --carry and --test), or --shipped DATA")
     if carry and not teacher:
         raise click.UsageError("--carry needs a multilingual --teacher")
-    if not (output.parent.is_dir() and os.access(output.parent, os.W_OK)):
+    if (whole := output.is_dir()) and not shipped:
+        raise click.UsageError(f"{output} is a folder: name the classifier's file")
+    if not whole and (not language or only or leave_out):
+        raise click.UsageError("one classifier needs --language; --only and --leave-out need a folder as the output")
+    if not os.access(folder := output if whole else output.parent, os.W_OK) or not folder.is_dir():
         raise click.ClickException(f"cannot write {output}: its folder is missing or read-only")
-    if output.exists() and any(output.samefile(path) for path in _files_in([*files, *carry, *test])):
+    if output.exists() and any(output.samefile(path) for path in files_in([*files, *carry, *test])):
         raise click.UsageError(f"{output} is one of the labelled files")
-    _require("tensorflow")
-    if shipped:
-        recipe = shipped_recipe(LANGUAGES[language], lambda name: read_examples([shipped / name]))
-        teacher = teacher or (None if preset == "paper" else recipe.teacher)
-    else:
-        recipe = Recipe(LANGUAGES[language], read_examples(files), None, read_examples(carry), read_examples(test))
     settings = replace(PRESETS[preset], **{key: value for key, value in choices.items() if value is not None})
-    name, report = _run(replace(recipe, teacher=teacher), settings, output)
-    if style == "json":
-        click.echo(json.dumps({"model": name, **asdict(report), "mean": asdict(report.mean())}, indent=2))
-    else:
-        click.echo(f"{_table(report)}\nWrote {name} to {output}")
+    read = partial(read_examples, options=ReadOptions(encoding=encoding))
+    for each in [LANGUAGES[language]] if language else LANGUAGES.values():
+        if only != "reader":
+            _require("tensorflow")
+            if shipped:
+                recipe = shipped_recipe(each, lambda name: read([shipped / name]))
+                recipe = replace(recipe, teacher=teacher or (None if preset == "paper" else recipe.teacher))
+            else:
+                recipe = Recipe(each, read(files), teacher, read(carry), read(test))
+            _train_classifier(recipe, settings, output / f"{each.code}.npz" if whole else output, style)
+        if shipped and whole and only != "classifier":
+            _train_reader(each, shipped, output / f"{each.code}-reader.npz", leave_out, settings.seed)
 
 
-def read_examples(paths: Iterable[Path]) -> list[Example]:
-    examples = []
-    for path in _files_in(paths):
-        event = path.name.lower().removesuffix(".gz").rsplit(".", 1)[0]
-        for suffix in PART_SUFFIXES:
-            event = event.removesuffix(suffix)
-        for row in read_rows(path):
-            try:
-                examples.append(example_from(row.fields, event))
-            except ValueError as error:
-                raise ValueError(f"{path}: line {row.line}: {error}") from None
-    return examples
+def _train_reader(language: Language, data: Path, output: Path, left_out: Sequence[str], seed: int) -> None:
+    _require("teacher")
+    from crisiswire_engine.training.reader.trainer import shipped_reader
 
+    def read(pattern: str) -> dict[str, list[Mapping[str, Any]]]:
+        if not (paths := sorted(data.glob(f"{pattern}.jsonl.gz"))) and "*" not in pattern:
+            raise click.ClickException(f"{data} lacks {pattern}.jsonl.gz")
+        names = (path.relative_to(data).as_posix().removesuffix(".jsonl.gz") for path in paths)
+        return {name: [row.fields for row in read_rows(path)] for name, path in zip(names, paths, strict=True)}
 
-def _files_in(paths: Iterable[Path]) -> list[Path]:
-    return [file for path in paths for file in (sorted(path.glob("[!.]*")) if path.is_dir() else [path])]
+    reader, scores = shipped_reader(language, read, left_out, seed, quiet=not sys.stderr.isatty())
+    reader.save(output)
+    for finding, (f1, number) in scores.items():
+        click.echo(f"F1 {f1:.3f} of {number:>5} left out: {finding}")
+    click.echo(f"Wrote {reader.name} to {output}")
 
 
 def _require(extra: str) -> None:
@@ -101,7 +112,7 @@ def _require(extra: str) -> None:
         raise click.ClickException(f'this needs the `{extra}` extra: run pip install ".[{extra}]" in the checkout')
 
 
-def _run(recipe: Recipe, settings: Settings, output: Path) -> tuple[str, Report]:
+def _train_classifier(recipe: Recipe, settings: Settings, output: Path, style: str) -> None:
     quiet, teacher = not sys.stderr.isatty(), None
     if recipe.teacher:
         _require("teacher")
@@ -115,7 +126,11 @@ def _run(recipe: Recipe, settings: Settings, output: Path) -> tuple[str, Report]
 
     weights, report = Trainer(recipe, settings, teacher, quiet=quiet).train()
     weights.save(output)
-    return Classifier(weights).name, report
+    name = Classifier(weights).name
+    if style == "json":
+        click.echo(json.dumps({"model": name, **asdict(report), "mean": asdict(report.mean())}, indent=2))
+    else:
+        click.echo(f"{_table(report)}\nWrote {name} to {output}")
 
 
 def _table(report: Report) -> str:

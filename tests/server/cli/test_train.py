@@ -11,7 +11,8 @@ from crisiswire_engine.labels import Category
 from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.reader import Classifier
 from crisiswire_engine.text.tokens import tokenize
-from crisiswire_server.cli.train import read_examples, train
+from crisiswire_server.cli.labelled import read_examples
+from crisiswire_server.cli.train import train
 
 # A jargon that the shipped model cannot know.
 FACTS = [" ".join(words) for words in itertools.permutations("zorp blick 12 frum quax".split(), 3)]
@@ -104,3 +105,27 @@ def test_mistakes_are_caught_before_any_training(data):
     assert "needs a multilingual --teacher" in run(data, data, "--carry", data).stderr
     assert "cannot write" in run(data, data, "-o", data / "missing/model.npz").stderr
     assert "is one of the labelled files" in run(data, data, "-o", labelled).stderr
+    assert "is a folder" in run(data, data, "-o", data).stderr
+    assert "lacks en/" in run(data, "--shipped", data, "--only", "reader", "-o", data).stderr
+
+
+def test_a_data_set_is_read_as_it_is_unpacked(tmp_path):
+    header = "tweet_id, tweet_time, tweet_author, tweet_language, tweet_text, tweet_url, label"
+    labels = ["Infrastructure Damage", '"Personal updates, sympathy, support"', "Informative", "No", "Urgent Needs"]
+    (folder := tmp_path / "2020_Ash_Floods").mkdir()
+    rows = [f"'{row}',Mon Jan 06 10:00:00 +0000 2020,desk,en,Post {row},,{label}" for row, label in enumerate(labels)]
+    (folder / "2020_ash_floods.csv").write_text("\n".join([header, *rows]))
+    for paper in ("README.txt", "Terms of use.txt", "2020_Ash_Floods/labeling-instructions.txt", ".DS_Store"):
+        (tmp_path / paper).write_text("Please cite our paper.")
+    assert [(each.situational, each.category, each.urgency) for each in read_examples([tmp_path])] == [
+        (True, Category.INFRASTRUCTURE, None),
+        (False, Category.SYMPATHY, None),
+        (True, None, None),
+        (False, None, None),
+        (True, Category.AID, 1),
+    ]
+
+
+def test_the_encoding_can_be_given(data):
+    (data / "bad.csv").write_bytes("text,category\nPont fermé,météo\n".encode("cp850"))
+    assert "unknown category 'météo'" in str(run(data, data / "bad.csv", "--encoding", "cp850").exception)

@@ -1,8 +1,7 @@
 """The posts that the shipped readers learn from: the bundled labels, joined to the public sets' texts."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from crisiswire_engine.labels import Span, Tag
 from crisiswire_engine.lang import Language
@@ -18,8 +17,7 @@ Read = Callable[[str], Mapping[str, Sequence[Mapping[str, Any]]]]
 """Gives the rows of each file that matches a pattern within the data folder, by its path less `.jsonl.gz`."""
 
 
-@dataclass(frozen=True)
-class Sources:
+class Sources(NamedTuple):
     labelled: list[Marked]
     unlabelled: list[Marked]
     """Some have their places marked, and nothing else."""

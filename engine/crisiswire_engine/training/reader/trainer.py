@@ -12,14 +12,17 @@ from crisiswire_engine.lang import Language
 from crisiswire_engine.reader import Reader
 from crisiswire_engine.sketches.hashing import hash_words, index_table
 from crisiswire_engine.text.tokens import tokenize
+from crisiswire_engine.training.bundled import TEACHERS
 from crisiswire_engine.training.reader.fitting import fit, taught
 from crisiswire_engine.training.reader.lessons import Lesson, lessons_of
 from crisiswire_engine.training.reader.marked import Marked
 from crisiswire_engine.training.reader.network import Network
-from crisiswire_engine.training.reader.sources import Sources
+from crisiswire_engine.training.reader.scores import f1_scores
+from crisiswire_engine.training.reader.sources import Read, Sources, shipped_sources
 from crisiswire_engine.training.reader.teacher import Teacher
 from crisiswire_engine.training.reader.variants import Variants
 from crisiswire_engine.training.reader.vocabulary import choose_words, word_vectors
+from crisiswire_engine.training.teacher import pieces_of, pretrained
 
 TEACHER_STEP, STEP = 768, 1536
 GATE_LOSS = 0.003
@@ -31,6 +34,21 @@ class Schedule(NamedTuple):
     epochs: int = 24
     taught_an_epoch: int = 12_000
     seed: int = 0
+
+
+def shipped_reader(
+    language: Language, read: Read, left_out: Sequence[str], seed: int, *, quiet: bool
+) -> tuple[Reader, dict[str, tuple[float, int]]]:
+    """Events whose names hold any of `left_out` are scored, and not learnt from."""
+    sources = shipped_sources(language, read)
+    events = {post.event for post in sources.labelled}
+    if unknown := [part for part in left_out if not any(part in event for event in events)]:
+        raise ValueError(f"no event in {language.code} has {unknown[0]!r} in its name")
+    scored = {event for event in events if any(part in event for part in left_out)}
+    rest = Sources._make([post for post in posts if post.event not in scored] for posts in sources)
+    trainer = ReaderTrainer(rest, language, Schedule(seed=seed), quiet=quiet)
+    reader = trainer.train(*pretrained(TEACHERS[language.code]))
+    return reader, f1_scores(reader, [post for post in sources.labelled if post.event in scored])
 
 
 class ReaderTrainer:
@@ -45,8 +63,8 @@ class ReaderTrainer:
         return self.student(self.answers(self.teacher(model, tokenizer)))
 
     def learn_words(self, model: Any, tokenizer: Any) -> None:
-        pieces = [piece.lstrip("▁Ġ") for piece, _ in sorted(tokenizer.get_vocab().items(), key=lambda item: item[1])]
-        words = choose_words([*self._sources.labelled, *self._sources.unlabelled], pieces, self._language)
+        posts = [*self._sources.labelled, *self._sources.unlabelled]
+        words = choose_words(posts, pieces_of(tokenizer), self._language)
         self._words, self._vectors = hash_words(words), word_vectors(words, model, tokenizer)
 
     def teacher(self, model: Any, tokenizer: Any) -> Teacher:
