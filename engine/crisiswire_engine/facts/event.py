@@ -87,6 +87,10 @@ class Event(Record):
         top = max(self.storms.values(), key=lambda naming: naming.posts, default=None)
         return top if top and 10 * top.posts >= self.findings else None
 
+    @property
+    def located(self) -> bool:
+        return any(region > 0 for region in self.regions)
+
     def top_places(self, most: int) -> list[Naming]:
         return sorted(self.places.values(), key=lambda naming: -naming.posts)[:most]
 
@@ -106,6 +110,8 @@ class Event(Record):
     def fit(self, clues: Clues, terms: bytes, time: int) -> float:
         """Above zero where the evidence is for this event, and below where it is for another."""
         score = self._hazard_fit(clues.hazards) + self._place_fit(clues.spots)
+        if clues.hazards and self.hazard not in clues.hazards and not self.located and any(map(_is_wide, clues.spots)):
+            score += CONFLICT / 2 - 0.5  # Nothing ties this place to the event yet. If it is the same, they will merge.
         storms = [name for name, naming in self.storms.items() if self._common(naming.posts)]
         if any(name == clues.storm or name.to_bytes(8, sys.byteorder) in terms for name in storms):
             score += LINK + 2
@@ -191,8 +197,10 @@ class Event(Record):
         if not hazards or not self.hazards:
             return 0
         main = self.hazard
-        if main in hazards or any(4 * self.hazards.get(hazard, 0) >= self.findings for hazard in hazards):
+        if main in hazards:
             return 1.5
+        if any(4 * self.hazards.get(hazard, 0) >= self.findings for hazard in hazards):
+            return 0.5
         return 0 if FOLLOWS.get(main, set()).intersection(hazards) else CONFLICT
 
     def _place_fit(self, spots: tuple[Spot, ...]) -> float:
@@ -212,7 +220,11 @@ class Event(Record):
                 return LINK - 1
         if regions.get(where[0], 0) >= often:
             return 1 if 3 * sum(self.cells.values()) < regions[where[0]] or not spot.cell else -1
-        return CONFLICT if any(region > 0 for region in regions) else -0.5
+        return CONFLICT if self.located else -0.5
+
+
+def _is_wide(spot: Spot) -> bool:
+    return spot.where[0] > 0 and len(spot.where) <= 2
 
 
 def _count[Key: Hashable](counts: dict[Key, int], keys: Iterable[Key], posts: int = 1) -> None:
