@@ -70,7 +70,9 @@ def _prepared(parts: list[Part], models: Models) -> list[tuple[Part, Record, Ing
     reading = read(incoming.texts, BY_NUMBER.get(first.info.language), models)
     whole = incoming.record(reading, 0, first.model_names, clock.now())
     records = whole.cut(bounds, [part.stream.log.totals.next_seq for part in parts])
-    answers = iter(responses([len(request.posts) for request in requests], incoming.ids, reading, {}).responses)
+    answers = iter(
+        responses([len(request.posts) for request in requests], incoming.ids, incoming.texts, reading, {}).responses
+    )
     for part, record in zip(parts, records, strict=True):
         part.stream.index.reserve(record.next_seq)
     return [
