@@ -69,7 +69,7 @@ def _prepared(parts: list[Part], models: Models) -> list[tuple[Part, Record, Ing
         return _prepared(plain, models) if plain else []
     reading = read(incoming.texts, BY_NUMBER.get(first.info.language), models)
     whole = incoming.record(reading, 0, first.model_names, clock.now())
-    records = whole.cut(bounds, [part.stream.log.totals.next_seq for part in parts])
+    records = whole.cut(bounds, [part.stream.log.next_seq for part in parts])
     answers = iter(
         responses([len(request.posts) for request in requests], incoming.ids, incoming.texts, reading, {}).responses
     )

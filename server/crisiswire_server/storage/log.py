@@ -45,8 +45,8 @@ class Log:
         tail = self._unfiled()
         with self._database.writing() as session:
             session.execute("UPDATE logs SET epoch = epoch + 1 WHERE stream = ?", [self._key])
-            view = LogView(session, self._key).with_tail(tail)
-            totals = view.totals()
+            view = LogView(session, self._key)
+            totals, view = view.totals(), view.with_tail(tail)
             (epoch,) = session.execute("SELECT epoch FROM logs WHERE stream = ?", [self._key]).fetchone()
         log = OwnedLog(self._database, self._key, self._tray, epoch, totals)
         if view.tail:
@@ -73,10 +73,18 @@ class OwnedLog(Log):
 
     def __init__(self, database: Database, key: str, tray: Tray | None, epoch: int, totals: Totals) -> None:
         super().__init__(database, key, tray)
-        self.epoch, self.totals = epoch, totals
+        self.epoch, self._filed = epoch, totals
         self.shelf = Shelf(database, key, epoch)
         self._last: Record | None = None
         self._tail: tuple[Record, ...] = ()
+
+    @property
+    def totals(self) -> Totals:
+        return self._filed.after(join(self._tail)) if self._tail else self._filed
+
+    @property
+    def next_seq(self) -> int:
+        return self._tail[-1].next_seq if self._tail else self._filed.next_seq
 
     def check_ownership(self) -> None:
         if self._database.row("SELECT epoch FROM logs WHERE stream = ?", [self._key]) != (self.epoch,):
@@ -91,11 +99,11 @@ class OwnedLog(Log):
         """One commit for several logs."""
         tray.put([(log._key, record) for log, record in appends])
         for log, record in appends:
-            log._tail, log.totals = (*log._tail, record), log.totals.after(record)
+            log._tail += (record,)
 
     @property
     def unfiled_posts(self) -> int:
-        return self.totals.next_seq - self._tail[0].first_seq if self._tail else 0
+        return self.next_seq - self._filed.next_seq
 
     def file(self) -> None:
         """Leave nothing of this log in the tray."""
@@ -167,7 +175,7 @@ class OwnedLog(Log):
                     self._put(session, record)
         for kind in source.entry_kinds():
             self.put_entries((kind, key, content) for key, content in source.entries(kind))
-        self.totals = source.totals()
+        self._filed = source.totals()
         self.put_marks(source.marks())
 
     def _rewrite(self, seqs: Sequence[int], changed: Callable[[Record, list[int]], Record]) -> None:
@@ -179,7 +187,7 @@ class OwnedLog(Log):
                 self._put(session, new)
             session.execute("DELETE FROM snapshots WHERE stream = ?", [self._key])
             self._set_totals(session, totals)
-        self._last, self.totals = None, totals
+        self._last, self._filed = None, totals
 
     def _unfiled(self) -> Sequence[Record]:
         return self._tail
@@ -195,7 +203,7 @@ class OwnedLog(Log):
             yield session
         if self._tray and self._tail:
             self._tray.note_filed(self._key, totals.next_seq)
-        self.totals, self._tail = totals, ()
+        self._filed, self._tail = totals, ()
         if parts:
             last = parts[-1]
             is_small = last.rows.nbytes + len(last.texts) + len(last.packed_origins) < OPEN_RECORD_BYTES
