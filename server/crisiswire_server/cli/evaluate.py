@@ -82,4 +82,4 @@ def _annotated(file: Path, read_options: ReadOptions) -> Iterator[Example]:
         if isinstance(record, BadRow):
             raise ValueError(f"{file}: line {record.line}: {record.reason}")
         if isinstance(record, FilePost):
-            yield Example(record.text, names(record, "times"), names(record, "places"))
+            yield Example(str(record.fields.get("text", record.text)), names(record, "times"), names(record, "places"))

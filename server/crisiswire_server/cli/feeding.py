@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
@@ -10,13 +11,14 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
-from crisiswire import Client, Ingestion
+from crisiswire import Client, Ingestion, NotFoundError, PermissionDeniedError
 from crisiswire.limits import MAX_NAME_CHARACTERS
 from crisiswire.v1.ingest_pb2 import OUTCOME_REJECTED, PostResult
 from crisiswire_server.cli.terminal import note
-from crisiswire_server.files import BadRow, FilePost, ReadOptions, read_posts
+from crisiswire_server.files import BadRow, FilePost, ReadOptions, SkippedRow, read_posts
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+_ERASE_SECONDS = 2
 
 
 def stream_name(file: Path) -> str:
@@ -34,6 +36,36 @@ def sigterm_as_interrupt() -> Iterator[None]:
         signal.signal(signal.SIGTERM, before)
 
 
+class _Deletions:
+    """What a file says was deleted at its source. Each waits until the posts before it are acknowledged."""
+
+    def __init__(self, client: Client, stream: str) -> None:
+        self.erased = 0
+        self._client, self._stream = client, stream
+        self._waiting: deque[tuple[int, SkippedRow]] = deque()
+        self._is_allowed = True
+
+    def add(self, row: SkippedRow, posts_before: int) -> None:
+        if self._is_allowed and (row.deleted_id or row.deleted_author):
+            self._waiting.append((posts_before, row))
+
+    def erase(self, acknowledged: int) -> None:
+        due = []
+        while self._waiting and self._waiting[0][0] <= acknowledged:
+            due.append(self._waiting.popleft()[1])
+        try:
+            if ids := [row.deleted_id for row in due if row.deleted_id]:
+                self.erased += self._client.delete_posts(self._stream, ids)
+            for author in {row.deleted_author for row in due} - {""}:
+                self.erased += self._client.delete_posts(self._stream, author=author)
+        except NotFoundError:
+            pass
+        except PermissionDeniedError:
+            self._is_allowed = False
+            self._waiting.clear()
+            note("posts that were deleted at their source stay stored: erasing them needs an admin token")
+
+
 class FileFeed:
     """Its counts hold however `send` ends: each row that was read is in exactly one."""
 
@@ -41,6 +73,7 @@ class FileFeed:
         self._file = file
         self._name = "standard input" if str(file) == "-" else str(file)
         self._bad_rows = self._skipped = 0
+        self._deletions = _Deletions(client, stream)
         self._ingestion: Ingestion = client.ingestion(stream, language=language, on_result=self._on_result)
 
     def send(self, options: ReadOptions) -> None:
@@ -49,9 +82,11 @@ class FileFeed:
         with bar, self._ingestion:
             # A quiet pipe must not keep a failure from being reported, so this thread does not read it.
             threading.Thread(target=self._read, args=(options, bar, reading), daemon=True).start()
-            wait([reading, self._ingestion.stopped], return_when=FIRST_COMPLETED)
-            if reading.done():
-                reading.result()
+            while not wait([reading, self._ingestion.stopped], _ERASE_SECONDS, FIRST_COMPLETED).done:
+                self._erase()
+        self._erase()
+        if reading.done():
+            reading.result()
 
     def counts(self) -> dict[str, int]:
         report = self._ingestion.report
@@ -61,11 +96,12 @@ class FileFeed:
             "rejected": report.rejected + self._bad_rows,
             "skipped": self._skipped,
             "unacknowledged": len(self._ingestion.unacknowledged()),
-        }
+        } | ({"erased": self._deletions.erased} if self._deletions.erased else {})
 
     def __str__(self) -> str:
         counts = self.counts()
         line = "{stored:,} stored, {alreadyStored:,} already stored, {rejected:,} rejected, {skipped:,} skipped"
+        line += ", {erased:,} erased" * ("erased" in counts)
         return (line + ", {unacknowledged:,} not acknowledged" * bool(counts["unacknowledged"])).format(**counts)
 
     def _read(self, options: ReadOptions, bar: tqdm[object], reading: Future[None]) -> None:
@@ -74,18 +110,24 @@ class FileFeed:
             bar.update(done - bar.n)
 
         try:
-            send = self._ingestion.send
-            for row in read_posts(self._file, options, progress):
+            send, sent = self._ingestion.send, 0
+            for row in read_posts(self._file, options, progress, lambda line: note(f"{self._name}: {line}")):
                 if isinstance(row, FilePost):
                     send(row)
+                    sent += 1
                 elif isinstance(row, BadRow):
                     self._bad_rows += 1
                     self._report(row.line, row.reason)
                 else:
                     self._skipped += 1
+                    self._deletions.add(row, sent)
             reading.set_result(None)
         except Exception as error:
             reading.set_exception(error)
+
+    def _erase(self) -> None:
+        report = self._ingestion.report
+        self._deletions.erase(report.stored + report.already_stored + report.rejected)
 
     def _on_result(self, post: FilePost, result: PostResult) -> None:
         if result.outcome == OUTCOME_REJECTED:

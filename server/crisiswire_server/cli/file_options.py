@@ -12,7 +12,7 @@ from crisiswire_server.files.options import FileType, ReadOptions
 from crisiswire_server.files.spellings import parse_zone
 
 
-def _timezone(name: str) -> tzinfo:
+def timezone_named(name: str) -> tzinfo:
     from dateutil import tz
 
     zone = tz.tzlocal() if name.lower() == "local" else parse_zone(name) or ("/" in name and tz.gettz(name))
@@ -43,7 +43,7 @@ _FLAGS = [
     ),
     click.option(
         "--timezone",
-        type=_timezone,
+        type=timezone_named,
         metavar="ZONE",
         help="The zone of times that state none: UTC, Asia/Shanghai, +08:00 or local.",
     ),

@@ -1,102 +1,106 @@
-"""Which columns hold a post's text, id, time and author."""
+"""Which columns make a post, by their names and by what they hold."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
-from datetime import UTC, timedelta, timezone, tzinfo
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from .ids import may_be_ruined
+from .names import (
+    Named,
+    coordinate_names,
+    ends_like_text,
+    is_of_something_else,
+    named_columns,
+    plain,
+    position_names,
+)
 from .options import ReadOptions
-
-BEIJING = timezone(timedelta(hours=8))
-
-# Best first, and without spaces, hyphens or underscores.
-_TEXT = """fulltext text tweettext posttext statustext messagetext rawcontent tweetcontent postcontent content tweet
-    message body post 微博正文 微博内容 正文 内容 文本 博文 博文内容 文本内容 帖子内容 微博 內容""".split()
-_ID = "idstr tweetid postid statusid messageid weiboid 微博id 帖子id id mid".split()
-_TIME = """time createdat timestamp datetime createdutc createdtime createtime creationtime createddate postedat
-    posttime postdate publishedat publishtime publishdate pubdate tweetcreatedat tweettime tweetdate timestampms date
-    发布时间 发表时间 发帖时间 创建时间 时间 发布日期 日期 發布時間 時間 created posted published""".split()
-_AUTHOR = """author username screenname userscreenname authorusername authorname author.username user.screenname
-    user.username handle user sender nickname 用户昵称 用户名 作者 昵称 发布者 博主 用户 authorid userid
-    用户id""".split()
-_DATE_AND_CLOCK = [("date", "time"), ("日期", "时间"), ("发布日期", "发布时间")]
-
-_DECORATION = re.compile(r"\(.*|[\s_*:-]")
-_ZONE_SUFFIX = re.compile(r"(?<=.)(?<!^created)(?:utc|gmt)$")
-_NAMES_UTC = re.compile(r"(?<![a-z])(?:utc|gmt)(?!\s*[+-])")
+from .records import FileError, quoted
+from .sample import Sample
+from .time_columns import TimeColumns, choose_time
 
 
 class Columns(NamedTuple):
     """Of the columns listed for a role, a record's first that is not empty counts."""
 
     text: tuple[str, ...]
+    title: tuple[str, ...]
     id: tuple[str, ...]
-    time: tuple[str, ...]
     author: tuple[str, ...]
-    date: str | None
-    """The column with the day, where `time` may hold only the time of day."""
-    zone: tzinfo | None
-    """The time zone that the layout or the time column's name implies."""
+    times: TimeColumns
+    link: tuple[str, ...]
+    coordinates: tuple[str, str] | None
+    position: tuple[str, ...]
 
-    @property
-    def roles_found(self) -> int:
-        return bool(self.text) + bool(self.id) + bool(self.time) + bool(self.author)
+    def describe(self) -> str:
+        """In one line, which is empty if each role has a column of its own name and no times are left over."""
+        times = self.times
+        used = {
+            "text": self.title[:1] + self.text[:1],
+            "id": self.id,
+            "time": (times.date, *times.time) if times.date else times.time,
+            "author": self.author[:1],
+        }
+        if not times.unused and all(names in ((), (role,)) for role, names in used.items()):
+            return ""
+        parts = [
+            f"{role} from {' and '.join(map(quoted, names))}" if names else f"no {role}" for role, names in used.items()
+        ]
+        unused = f"; unused times in {', '.join(map(quoted, times.unused[:5]))}" if times.unused else ""
+        return ", ".join(parts) + unused
 
 
-def normalize(name: str) -> str:
-    return name.strip().lower()
-
-
-def find_columns(names: Iterable[str], options: ReadOptions) -> Columns:
-    """The roles among normalized column names."""
-    names = list(names)
-    by_spelling = {_plain(name): name for name in reversed(names) if len(name) < 100}
-
-    def choose(named: str | None, usual: list[str]) -> tuple[str, ...]:
-        if named is None:
-            return tuple(by_spelling[spelling] for spelling in usual if spelling in by_spelling)
-        path = normalize(named)
-        return (path,) if path and (path in names or path.partition(".")[0] in names) else ()
-
-    # weibo-search writes Beijing time, and a `bid` that no spreadsheet mistakes for a number.
-    weibo_search = "bid" in names and "微博正文" in names
-    time = choose(options.time_column, _TIME)[:1]
-    dates = [by_spelling.get(date) for date, clock in _DATE_AND_CLOCK if time and _plain(time[0]) == clock]
+def choose_columns(sample: Sample, options: ReadOptions, by_content: bool) -> Columns:
+    """With `by_content`, a text is looked for under any name."""
+    named = named_columns(sample.names, options)
+    text = named.text if options.text_column is not None else _text(sample, named, by_content)
+    # A title that many rows share is their video's or their thread's.
+    title = tuple(name for name in named.title if not text or sample.varies(name))[:1]
     return Columns(
-        text=choose(options.text_column, _TEXT),
-        id=choose(options.id_column, ["bid"] if weibo_search else _ID)[:1],
-        time=time,
-        author=choose(options.author_column, _AUTHOR),
-        date=dates[0] if dates else None,
-        zone=BEIJING if weibo_search else _zone_in_name("".join(time)),
+        text=text,
+        title=title,
+        id=named.id if options.id_column is not None else _id(sample, named, text + title),
+        author=named.author,
+        times=choose_time(sample, named.time, options.time_column is not None),
+        link=named.link,
+        coordinates=coordinate_names(sample.names),
+        position=position_names(sample.names),
     )
 
 
-def _plain(name: str) -> str:
-    return _ZONE_SUFFIX.sub("", _DECORATION.sub("", unicodedata.normalize("NFKC", name)))
+def _text(sample: Sample, named: Named, by_content: bool) -> tuple[str, ...]:
+    def may_be_text(name: str) -> bool:
+        return not sample.holds_labels(name) and not sample.holds_objects(name)
+
+    text = tuple(name for name in named.text if plain(name) in ("text", "fulltext") or may_be_text(name))
+    if text and not sample.holds_objects(text[0]):
+        return text
+    if descriptions := tuple(filter(may_be_text, named.description)):
+        return descriptions[:1]
+    if not by_content:
+        return named.text
+    taken = named.title + named.author + named.time + named.id + named.link
+    others = [name for name in sample.names if name not in taken and not is_of_something_else(name)]
+    likely = [name for name in others if (ends_like_text(name) or _is_inside(name, named)) and may_be_text(name)]
+    likely = [name for name in likely if sample.values(name)]
+    if len(likely) != 1:
+        likely = [name for name in likely or ([] if named.title else others) if sample.holds_prose(name)]
+    if len(likely) > 1:
+        names = ", ".join(map(quoted, likely))
+        raise FileError(f"has several columns that may hold the text ({names}); name one with --text-column")
+    return tuple(likely) or (() if named.title else named.text)
 
 
-def _zone_in_name(name: str) -> tzinfo | None:
-    if "北京时间" in name:
-        return BEIJING
-    return UTC if _NAMES_UTC.search(name) else None
+def _is_inside(name: str, named: Named) -> bool:
+    return name.partition(".")[0] in named.text and name.endswith((".rendered", ".value", ".raw"))
 
 
-def first_value(fields: Mapping[str, Any], paths: tuple[str, ...]) -> Any:
-    for path in paths:
-        value = fields[path] if path in fields else _follow(fields, path)
-        if value is not None and value != "":
-            return value
-    return None
+def _id(sample: Sample, named: Named, text: tuple[str, ...]) -> tuple[str, ...]:
+    """An id that different texts share is their thread's, and all but the first would be rejected under it."""
+    texts = list(zip(*map(sample.column, text), strict=True))
 
+    def is_unique(name: str) -> bool:
+        pairs = zip(sample.column(name), texts, strict=False)
+        posts = {(str(key), str(words)) for key, words in pairs if not may_be_ruined(key)}
+        return len({key for key, _ in posts}) >= 0.9 * len(posts)
 
-def _follow(value: Any, path: str) -> Any:
-    for step in path.split("."):
-        if isinstance(value, dict):
-            value = next((inner for name, inner in value.items() if normalize(name) == step), None)
-        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return None
-    return value
+    own_first = sorted(named.id, key=lambda name: plain(name) not in ("commentid", "评论id"))
+    return tuple(filter(is_unique, own_first))[:1] or tuple(name for name in named.id if name == "id")

@@ -43,16 +43,25 @@ class Ids:
         return f"{content:016x}-{count}" if (count := self._times_seen[content]) > 1 else ""
 
     def _is_ruined(self, spelled: str, text: str) -> bool:
-        if not spelled.isdigit():
-            return bool(_ROUNDED.fullmatch(spelled) or _SPREADSHEET_ERROR.fullmatch(spelled))
-        if len(spelled) <= _KEPT_DIGITS or _is_intact_and_long(spelled):
+        if not may_be_ruined(spelled):
             return False
+        if not spelled.isdigit():
+            return True
         # One real Weibo id in ten ends in a zero too, so the file's other ids decide.
         if self._has_intact_long_ids is None:
             self._has_intact_long_ids = any(_is_intact_and_long(_spell(other)) for other in self._first_ids())
         if not self._has_intact_long_ids or len(spelled.rstrip("0")) < _FEWEST_TELLING_DIGITS:
             return True
         return self._text_of_round_id.setdefault(spelled, hash(text)) != hash(text)
+
+
+def may_be_ruined(value: Any) -> bool:
+    """Whether posts that share this id may have had different ones, or none."""
+    spelled = _spell(value)
+    if spelled.isdigit():
+        return len(spelled) > _KEPT_DIGITS and not _is_intact_and_long(spelled)
+    is_missing = not spelled or spelled.lower() in _PLACEHOLDERS
+    return is_missing or bool(_ROUNDED.fullmatch(spelled) or _SPREADSHEET_ERROR.fullmatch(spelled))
 
 
 def _is_intact_and_long(spelled: str) -> bool:

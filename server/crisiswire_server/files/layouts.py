@@ -4,16 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from . import bluesky, mastodon, twitter
-from .columns import find_columns, normalize
+from . import bluesky, mastodon, telegram, twitter
+from .names import named_columns, normalize
+from .nested import object_at, string_at, with_post
 from .options import ReadOptions
-from .records import BadRow, Record, Row, SkippedRow
+from .records import BadRow, NoPost, Record, Row, SkippedRow
+from .texts import from_html
 
-Layout = Callable[[dict[str, Any]], dict[str, Any] | str]
+Layout = Callable[[dict[str, Any]], dict[str, Any] | NoPost]
 """Gives a post's fields, or says what the record is instead."""
 
 _PAGE_KEYS = ("data", "statuses", "posts", "tweets", "items", "results", "records", "messages", "rows")
-_ENVELOPE_KEYS = ("data", "tweet", "status", "post")
+_PAGE_KEYS += ("children", "feed", "features", "cards", "videos", "notes", "list", "itemlist", "aweme_list", "edges")
+_ENVELOPE_KEYS = ("data", "tweet", "status", "post", "mblog", "snippet", "toplevelcomment", "properties", "node")
+_ENVELOPE_KEYS += ("record", "value", "note_card")
+_WRAPPING_KEYS = frozenset(_PAGE_KEYS + _ENVELOPE_KEYS)
+_STATUS_KEYS = ("message", "msg")
 _NOTICE_KEYS = frozenset({"errors", "error", "connection_issue", *twitter.NOTICES})
 
 
@@ -56,28 +62,30 @@ class Layouts:
     def _find_shape(self, keys: tuple[str, ...]) -> _Shape:
         names = tuple(map(normalize, keys))
         layout = _layout_of(frozenset(names))
-        columns = find_columns(names, self._options)
-        # A page or an error may have a `message` of its own, so it takes more than that to be sure of a post.
-        is_post = bool(columns.text) and bool("text" in names or self._options.text_column or columns.id)
+        named = named_columns(names, self._options)
+        # A page or an error may have a `message` or a title of its own, so it takes more to be sure of a post.
+        is_post = bool(named.text) and bool("text" in names or self._options.text_column or named.id)
+        may_be_post = named.id or set(named.text) - {"message"} or (named.any_text and (named.author or named.time))
         usual_keys = tuple(key for key in _PAGE_KEYS + _ENVELOPE_KEYS if key in names)
-        other_keys = () if columns.text or columns.id else tuple(key for key in names if key not in _NOTICE_KEYS)
+        other_keys = () if may_be_post else tuple(key for key in names if key not in _NOTICE_KEYS)
         wrapping_keys = () if is_post else usual_keys + other_keys
-        notice = None if is_post or columns.author else min(_NOTICE_KEYS.intersection(names), default=None)
+        notice = None if is_post or named.author else min(_NOTICE_KEYS.intersection(names), default=None)
         renamed = None if names == keys else names
         is_plain_post = not (renamed or layout or wrapping_keys or notice)
-        return _Shape(renamed, layout, bool(columns.text), wrapping_keys, notice, is_plain_post)
+        return _Shape(renamed, layout, bool(named.any_text), wrapping_keys, notice, is_plain_post)
 
     def _unpack(self, line: int, value: dict[str, Any]) -> Iterator[Record]:
         shape = self._shape(tuple(value))
         fields = dict(zip(shape.renamed, value.values(), strict=True)) if shape.renamed else value
         if shape.layout:
             post = shape.layout(fields)
-            yield SkippedRow(line, post) if isinstance(post, str) else Row(line, post)
-        elif items := self._wrapped(fields, shape):
-            yield from self.records((line, item) for item in twitter.with_includes(items, fields))
+            yield post.at(line) if isinstance(post, NoPost) else Row(line, post)
+        elif items := telegram.chats(fields) or self._wrapped(fields, shape):
+            items = telegram.with_chat(twitter.with_includes(items, fields), fields)
+            yield from self.records((line, item) for item in items)
         elif shape.notice:
-            yield SkippedRow(line, f"the service's '{shape.notice}' message")
-        elif not shape.has_text and (twitter.is_empty_page(fields) or any(fields.get(key) == [] for key in _PAGE_KEYS)):
+            yield SkippedRow(line, f"the service's '{shape.notice}' message", twitter.deleted_id(fields))
+        elif shape.wrapping_keys and (twitter.is_empty_page(fields) or any(fields.get(k) == [] for k in _PAGE_KEYS)):
             yield SkippedRow(line, "a page with no posts")
         else:
             yield Row(line, fields)
@@ -85,27 +93,44 @@ class Layouts:
     def _wrapped(self, fields: dict[str, Any], shape: _Shape) -> list[Any]:
         for key in shape.wrapping_keys:
             inner = fields[key]
-            if isinstance(inner, list) and any(map(self._may_hold_posts, inner)):
+            if isinstance(inner, list) and any(self._may_hold_posts(item, key in _PAGE_KEYS) for item in inner):
                 return inner
             if key in _ENVELOPE_KEYS and self._may_hold_posts(inner):
-                # The envelope may be what has the id or the time.
-                return [{name: value for name, value in fields.items() if not isinstance(value, dict | list)} | inner]
+                # The envelope may be what has the id, the time, the author or the position.
+                kept = (
+                    name
+                    for name in fields
+                    if name in ("geometry", "author") or not isinstance(fields[name], dict | list)
+                )
+                return [{name: fields[name] for name in kept if name not in _STATUS_KEYS} | inner]
         return []
 
-    def _may_hold_posts(self, item: Any) -> bool:
+    def _may_hold_posts(self, item: Any, is_on_page: bool = False) -> bool:
         if not isinstance(item, dict):
             return False
         shape = self._shape(tuple(item))
-        return shape.has_text or bool(shape.layout) or not item.keys().isdisjoint(_PAGE_KEYS + _ENVELOPE_KEYS)
+        if shape.has_text or shape.layout or not _WRAPPING_KEYS.isdisjoint(shape.renamed or item):
+            return True
+        return is_on_page and bool(named_columns(shape.renamed or item, self._options).time)
+
+
+def _weibo(fields: dict[str, Any]) -> dict[str, Any]:
+    """Weibo's own API, whose `text` is HTML."""
+    text = string_at(object_at(fields, "longtext"), "longTextContent") or string_at(fields, "text")
+    return with_post(fields, text=string_at(fields, "text_raw") or from_html(text))
 
 
 def _layout_of(keys: frozenset[str]) -> Layout | None:
-    if {"did", "kind"} <= keys:
+    if {"$type", "payload"} <= keys or ("did" in keys and not keys.isdisjoint({"kind", "operation", "seq"})):
         return bluesky.jetstream_event
     if {"account", "content"} <= keys and not keys.isdisjoint({"reblog", "spoiler_text", "uri", "visibility"}):
         return mastodon.status
     if keys.isdisjoint({"text", "full_text"}):
         return None
+    if {"type", "date"} <= keys and not keys.isdisjoint({"text_entities", "from_id", "actor_id"}):
+        return telegram.message
+    if {"reposts_count", "attitudes_count"} <= keys:
+        return _weibo
     if not keys.isdisjoint({"id_str", "extended_tweet", "retweeted_status"}):
         return twitter.v1_tweet
     if not keys.isdisjoint({"author_id", "referenced_tweets", "note_tweet", "edit_history_tweet_ids"}):

@@ -1,23 +1,34 @@
 """Mastodon's statuses, whose content is HTML."""
 
-import html
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from .nested import object_at, string_at, with_post
+from .records import NoPost
+from .texts import from_html
 
-# Servers sanitize content to a few tags and escape every other angle bracket, so no parser is needed to find them.
-_TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*+)[^<>]*+>")
-_BREAKING_TAGS = frozenset("p br li blockquote pre div h1 h2 h3 h4 h5 h6".split())
+NOT_PUBLIC = "a post that is not public"
+# Mastodon's words, and those of other servers with its API.
+_PRIVATE = frozenset({"direct", "private", "limited", "list", "mutuals_only", "followers", "specified"})
 
 
-def status(fields: dict[str, Any]) -> dict[str, Any] | str:
+def is_private(fields: Mapping[str, Any]) -> bool:
+    return str(fields.get("visibility")).strip().lower() in _PRIVATE
+
+
+def status(fields: dict[str, Any]) -> dict[str, Any] | NoPost:
     boosted = object_at(fields, "reblog")
+    if is_private(fields) or is_private(boosted):
+        return NoPost(NOT_PUBLIC)
     if not (text := _text(boosted or fields)):
-        return "a post with no text"
+        return NoPost("a post with no text")
     if boosted:
-        text = f"RT @{_handle(boosted)}: {text}"
-    return with_post(fields, text=text, author=_handle(fields))
+        # A repost's prefix has room for one word, and the rest of a remote address would be read as text.
+        name = re.sub(r"\W", "_", _handle(boosted).partition("@")[0])
+        text = f"RT @{name}: {text}"
+    post = with_post(fields, text=text, author=_handle(fields), link=(boosted or fields).get("url"))
+    return post | {"spoiler_text": ""}
 
 
 def _handle(fields: dict[str, Any]) -> str:
@@ -26,8 +37,4 @@ def _handle(fields: dict[str, Any]) -> str:
 
 
 def _text(fields: dict[str, Any]) -> str:
-    content = _TAG.sub(lambda tag: "\n" if tag[1].lower() in _BREAKING_TAGS else "", string_at(fields, "content"))
-    # html.unescape would raise on a character reference of thousands of digits.
-    content = html.unescape(re.sub(r"&#(?=\d{9})", "&amp;#", content))
-    lines = f"{string_at(fields, 'spoiler_text')}\n{content}".split("\n")
-    return "\n".join(filter(None, map(str.strip, lines)))
+    return f"{string_at(fields, 'spoiler_text').strip()}\n{from_html(string_at(fields, 'content'))}".strip()

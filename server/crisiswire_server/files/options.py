@@ -5,7 +5,7 @@ from datetime import datetime, tzinfo
 from typing import Literal
 
 DateOrder = Literal["day", "month", "year"]
-FileType = Literal["csv", "tsv", "excel", "json", "jsonl", "text"]
+FileType = Literal["csv", "tsv", "excel", "json", "jsonl", "text", "whatsapp", "feed"]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 Progress = Callable[[int, int | None], object]
 """Called with the bytes read so far and the file's size, which a pipe does not have."""
+Note = Callable[[str], object]
+"""Called with a line that says how the file is read."""
 
 
 class FileError(ValueError):
@@ -19,10 +21,12 @@ class Row(Struct, frozen=True, gc=False):
 
     line: int
     fields: Mapping[str, Any]
+    may_be_escaped: bool = False
+    """Whether its format has no agreed way to write a line break, so that writers spell one out."""
 
 
 class FilePost(Struct, frozen=True, gc=False):
-    """A post. `id` and `author` are empty where the file has none, and `time` always has a zone."""
+    """A post. `id`, `author` and `link` are empty where the file has none, and `time` always has a zone."""
 
     line: int
     id: str
@@ -30,6 +34,9 @@ class FilePost(Struct, frozen=True, gc=False):
     time: datetime | None
     author: str
     fields: Mapping[str, Any]
+    link: str = ""
+    point: tuple[float, float] | None = None
+    """Latitude and longitude."""
 
 
 class BadRow(Struct, frozen=True):
@@ -40,10 +47,23 @@ class BadRow(Struct, frozen=True):
 
 
 class SkippedRow(Struct, frozen=True):
-    """A record that is no post, such as a like or a stream's error message."""
+    """A record that is no post, such as a like or a stream's error message. It may say what was deleted."""
 
     line: int
     reason: str
+    deleted_id: str = ""
+    deleted_author: str = ""
+
+
+class NoPost(Struct, frozen=True):
+    """What a layout says of a record that is to be skipped."""
+
+    reason: str
+    deleted_id: str = ""
+    deleted_author: str = ""
+
+    def at(self, line: int) -> SkippedRow:
+        return SkippedRow(line, self.reason, self.deleted_id, self.deleted_author)
 
 
 Record = Row | BadRow | SkippedRow

@@ -7,12 +7,14 @@ from itertools import chain
 from pathlib import Path
 
 from .delimited import Table, delimited_records, find_table
+from .feeds import MAX_FEED_BYTES, feed_records, is_feed, is_markup
 from .json_values import parse_values, split_document
 from .layouts import Layouts
 from .options import DEFAULT_OPTIONS, FileType, ReadOptions
-from .records import BadRow, FileError, Progress, Record, Row
-from .source import BLOCK_BYTES, UNDECODABLE, damage, decode, read_blocks, split_lines
+from .records import BadRow, FileError, Note, Progress, Record, Row
+from .source import BLOCK_BYTES, UNDECODABLE, damage, decode, encoding_of, read_blocks, split_lines
 from .tables import HEADER_SEARCH_LINES
+from .whatsapp import chat_records, is_chat
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_SIGNATURES = re.compile(
@@ -21,6 +23,8 @@ _OTHER_SIGNATURES = re.compile(
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx"}
 _STARTS_JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+(?:"[^"\n]*+"\s*+:|\})|\[\s*+(?:\]\s*+$|"[^\n]*?"\s*+[,\]]))')
+# Twitter's archive is JSON behind an assignment.
+_SCRIPT_PREFIX = re.compile(r"\Awindow\.YTD\.[\w.]+ = ")
 _TWO_RECORDS = re.compile(r'\s*+\{"[^\n]*+\n\{"[^\n]*\}\n')
 _STARTS_DOCUMENT = re.compile(r'\s*+(?:\[|[^\n]*?(?:[\[{] *+\n|, *+\n[\s"]))')
 
@@ -51,7 +55,9 @@ def naming_file(error: FileError, path: Path) -> FileError:
     return FileError(f"{'standard input' if str(path) == '-' else path}: {error}")
 
 
-def read_records(path: Path, options: ReadOptions, progress: Progress | None) -> Iterator[Record]:
+def read_records(
+    path: Path, options: ReadOptions, progress: Progress | None, note: Note | None = None
+) -> Iterator[Record]:
     blocks = read_blocks(path, progress)
     first = next(blocks, b"")
     if options.file_type == "excel" or first.startswith(_WORKBOOK_SIGNATURES):
@@ -60,8 +66,15 @@ def read_records(path: Path, options: ReadOptions, progress: Progress | None) ->
         return workbook_records(b"".join(chain([first], blocks)), options)
     if _OTHER_SIGNATURES.match(first):
         raise FileError("is an archive, document or picture; save the posts as CSV, xlsx, JSON or text, gzipped or not")
-    chunks = decode(chain([first], blocks), options.encoding)
-    head = _read_head(chunks)
+    if options.file_type == "feed" or (options.file_type is None and is_feed(first)):
+        return feed_records(_at_most(chain([first], blocks), MAX_FEED_BYTES), options.encoding)
+    if options.file_type is None and is_markup(first):
+        raise FileError("is HTML, or XML other than RSS and Atom; export the posts as JSON or CSV")
+    encoding = options.encoding or encoding_of(first)
+    if note and not options.encoding and not encoding.startswith("utf"):
+        note(f"is not valid UTF-8, and is read as {encoding}; --encoding names another")
+    chunks = decode(chain([first], blocks), encoding)
+    head = _SCRIPT_PREFIX.sub("", _read_head(chunks))
     chunks = chain([head], chunks)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     kind = _choose_reader(head, suffix, options)
@@ -69,8 +82,20 @@ def read_records(path: Path, options: ReadOptions, progress: Progress | None) ->
         return delimited_records(split_lines(chunks), kind)
     if kind == "text":
         return _text_records(split_lines(chunks))
+    if kind == "whatsapp":
+        return chat_records(split_lines(chunks), options)
     texts = split_document(chunks) if kind == "json" else enumerate(split_lines(chunks), 1)
     return Layouts(options).records(parse_values(texts))
+
+
+def _at_most(blocks: Iterator[bytes], limit: int) -> bytes:
+    """Everything, or enough to show that it is over the limit."""
+    content = bytearray()
+    for block in blocks:
+        content += block
+        if len(content) > limit:
+            break
+    return bytes(content)
 
 
 def _read_head(chunks: Iterator[str]) -> str:
@@ -85,12 +110,14 @@ def _read_head(chunks: Iterator[str]) -> str:
 
 def _choose_reader(head: str, suffix: str, options: ReadOptions) -> Table | FileType:
     stated = options.file_type
-    if stated in ("text", "jsonl"):
+    if stated in ("text", "jsonl", "whatsapp"):
         return stated
     if stated == "json" or (stated is None and (suffix in _JSON_SUFFIXES or _STARTS_JSON.match(head))):
         first_line_is_cut = suffix != ".json" and _TWO_RECORDS.match(head)
         return "json" if _STARTS_DOCUMENT.match(head) and not first_line_is_cut else "jsonl"
     lines = head.split("\n", HEADER_SEARCH_LINES)[:HEADER_SEARCH_LINES]
+    if stated is None and options.text_column is None and is_chat(lines):
+        return "whatsapp"
     table = find_table(lines, options)
     if table is None:
         return "text"
@@ -118,7 +145,7 @@ def _has_clear_header(table: Table, lines: list[str], options: ReadOptions) -> b
         return False
     if options.text_column:
         return True
-    reads_as_prose = table.separator == "," and any(name.count(" ") > 2 for name in header.names)
+    reads_as_prose = ", " in lines[0] and any(name.count(" ") > 2 for name in header.names)
     return header.line == 1 and 2 * as_wide >= len(below) and not reads_as_prose
 
 
@@ -127,4 +154,4 @@ def _text_records(lines: Iterator[str]) -> Iterator[Record]:
         if UNDECODABLE in line:
             yield BadRow(number, damage(line))
         elif line.strip():
-            yield Row(number, {"text": line})
+            yield Row(number, {"text": line}, may_be_escaped=True)

@@ -23,10 +23,8 @@ UNDECODABLE = "\udcff"
 OVERLONG_LINE = UNDECODABLE + "\udcfe"
 codecs.register_error("crisiswire.mark", lambda error: (UNDECODABLE, error.start + 1))
 
-# The encodings that are looked for, each with what is added to the detector's measure of how garbled the text comes
-# out. Other encodings are hardly ever valid UTF-8 by chance, and "It’s" in Windows-1252 is also valid Chinese.
-_HANDICAPS = {"utf_8": -0.5, "cp1252": 0, "gb18030": 0.001, "cp950": 0.05}
-_HANDICAPS |= {"utf_16": 0, "utf_16_le": 0.2, "utf_16_be": 0.3}
+_SAMPLE_BYTES = 4 << 20
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252"]
 
 
 def can_be_read_twice(path: Path) -> bool:
@@ -34,9 +32,9 @@ def can_be_read_twice(path: Path) -> bool:
 
 
 def read_blocks(path: Path, progress: Progress | None) -> Iterator[bytes]:
-    """The content, unzipped. A pipe's bytes are passed on as they arrive."""
+    """The content, unzipped. A file's first block is long enough to tell its encoding by; a pipe is never waited on."""
     report = progress or (lambda done, size: None)
-    block = b""
+    block = bytearray()
     try:
         with ExitStack() as stack:
             # A reader of our own on standard input: one blocked on `sys.stdin` would hold its lock at exit.
@@ -49,81 +47,37 @@ def read_blocks(path: Path, progress: Progress | None) -> Iterator[bytes]:
             while piece := content.read1(BLOCK_BYTES):
                 block += piece
                 done += len(piece)
-                if size is None or len(block) >= BLOCK_BYTES:
-                    yield block
-                    block = b""
+                if size is None or (len(block) >= BLOCK_BYTES and done >= _SAMPLE_BYTES):
+                    yield bytes(block)
+                    block.clear()
                     report(done if size is None else file.tell(), size)
-            yield block
+            yield bytes(block)
             report(size or done, size)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        yield block
+        yield bytes(block)
         raise FileError(f"the gzip data is damaged or cut short, and the rest cannot be read ({error})") from None
     except OSError as error:
         raise FileError(error.strerror or str(error)) from None
 
 
-def decode(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
+def encoding_of(first_block: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(
+        first_block, max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    return (found["encoding"] or "ascii").replace("ascii", "utf-8")
+
+
+def decode(blocks: Iterator[bytes], encoding: str) -> Iterator[str]:
     """The text, with every kind of line end as a line feed and UNDECODABLE in place of invalid bytes."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    held = b""
-    while encoding is None:
-        # An English file's first accent may come late, and until then there is nothing to tell encodings by.
-        more = next(blocks, None)
-        block = held + (more or b"")
-        end = len(block) if more is None or _is_plain(block) else _end_of_whole_characters(block)
-        whole, held = block[:end], block[end:]
-        if not _is_plain(whole):
-            encoding = _encoding_of(whole)
-            blocks = chain([block], blocks)
-            continue
-        yield newlines.decode(whole.decode())
-        if more is None:
-            encoding = "ascii"
     try:
         for text in codecs.iterdecode(blocks, encoding, "crisiswire.mark"):
             yield newlines.decode(text.replace("\ufeff", ""))
     except (LookupError, UnicodeError) as error:
         raise FileError(f"cannot be read as {encoding} ({error}); name its encoding with --encoding") from None
     yield newlines.decode("", final=True)
-
-
-def _encoding_of(block: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # The detector looks at a few stretches only, which should not be plain lines. UTF-16 cannot be split so.
-    is_wide = b"\0" in block or block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    sample = block if is_wide else b"\n".join(line for line in block.splitlines() if not line.isascii())
-    # The default threshold turns down one file of real posts in ten as too garbled in any encoding.
-    matches = from_bytes(sample, cp_isolation=list(_HANDICAPS), threshold=100.0, preemptive_behaviour=False)
-    if not matches:
-        raise FileError(
-            "is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252; name its encoding with --encoding"
-        )
-    if not is_wide and any(match.encoding == "utf_8" for match in matches):
-        return "utf_8"
-    encoding = min(matches, key=lambda match: match.chaos + _HANDICAPS.get(match.encoding, 0)).encoding
-    if not encoding.startswith("utf") and _is_mostly_utf8(sample):
-        raise FileError("is UTF-8 with damaged bytes; give --encoding utf-8 to read all rows but the damaged ones")
-    return encoding
-
-
-def _is_plain(block: bytes) -> bool:
-    return block.isascii() and b"\0" not in block
-
-
-def _end_of_whole_characters(block: bytes) -> int:
-    """A block may stop inside a character. In each encoding, one ends at an even offset that follows a low byte."""
-    if block.endswith(b"\n") and (len(block) % 2 == 0 or b"\n\0" not in block):
-        return len(block)
-    last = len(block) - len(block) % 2
-    fallback = 0 if last < BLOCK_BYTES else last
-    return next((end for end in range(last, 0, -2) if block[end - 1] < ord("0")), fallback)
-
-
-def _is_mostly_utf8(sample: bytes) -> bool:
-    valid = sample.decode("utf-8", "ignore")
-    wide_characters = len(valid) - len(valid.encode("ascii", "ignore"))
-    return wide_characters > len(sample) - len(valid.encode())
 
 
 def split_lines(chunks: Iterable[str]) -> Iterator[str]:

@@ -1,14 +1,18 @@
 """Rows of cells, from a delimited file or a sheet, as records under their header."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .columns import find_columns, normalize
+from .names import named_columns, normalize
 from .options import ReadOptions
 from .records import BadRow, FileError, Record, Row, SkippedRow
+from .sample import count_words
 
 HEADER_SEARCH_LINES = 50
+_NO_HEADER = "has no header that names the text; give --text-column its name or number, or --file-type text"
+_VALUE = re.compile(r"https?://|\d{6,}|.{0,12}\d(?:[-/.年] ?\d\d?[-/.月] ?\d|:\d\d(?!\)))")
 
 
 class Header(NamedTuple):
@@ -16,11 +20,12 @@ class Header(NamedTuple):
     names: list[str]
     text_index: int | None
     roles_found: int
+    may_be_data: bool = False
 
     @property
     def merit(self) -> tuple[bool, int, int]:
         """Known names tell a header from a title. Where there are none, the widest row is the best guess."""
-        return self.text_index is not None, self.roles_found, sum(map(bool, self.names))
+        return self.text_index is not None, self.roles_found, len(self.names)
 
 
 def find_header(first_rows: Iterable[Sequence[str]], options: ReadOptions) -> Header | None:
@@ -29,15 +34,25 @@ def find_header(first_rows: Iterable[Sequence[str]], options: ReadOptions) -> He
         return _numbered_columns(first_rows, options.text_column)
     best = None
     for line, cells in enumerate(first_rows, 1):
-        names = _names(cells)
-        columns = find_columns(names, options)
-        text_index = next((names.index(name) for name in columns.text if name in names), None)
-        header = Header(line, names, text_index, columns.roles_found)
+        header = _as_header(line, _names(cells), options)
         # Once a row names the text, a wider one is only data that happens to hold such a word.
         compared = 2 if best and best.text_index is not None else 3
-        if names and (best is None or header.merit[:compared] > best.merit[:compared]):
+        if header.names and (best is None or header.merit[:compared] > best.merit[:compared]):
             best = header
     return best
+
+
+def _as_header(line: int, names: list[str], options: ReadOptions) -> Header:
+    """A cell such as "Post" names no column if a time, an address or a sentence stands beside it."""
+    named = named_columns(names, options)
+    text = next((name for name in named.any_text if name in names), None)
+    roles = named.roles_found
+    if not (text and options.text_column):
+        has_sentence = any(count_words(name) > 4 and not name.endswith(("?", "？")) for name in names)
+        if any(map(_VALUE.match, names)) or (has_sentence and roles < 2 and text != "text"):
+            return Header(line, names, None, 0, may_be_data=True)
+    may_be_data = not roles and (len(names) < 2 or any(name.isdecimal() or count_words(name) > 2 for name in names))
+    return Header(line, names, names.index(text) if text else None, roles, may_be_data)
 
 
 def _numbered_columns(first_rows: Iterable[Sequence[str]], text_column: str) -> Header | None:
@@ -58,6 +73,8 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 def table_records(rows: Iterable[tuple[int, list[str]] | BadRow], header: Header) -> Iterator[Record]:
     """The rows below the header, which come with their line numbers."""
+    if header.may_be_data:
+        raise FileError(_NO_HEADER)
     width = len(header.names)
     keys = _distinct(header.names)
     probe = header.text_index or 0
@@ -84,9 +101,9 @@ def table_records(rows: Iterable[tuple[int, list[str]] | BadRow], header: Header
             yield SkippedRow(line, "the header again")
         else:
             header_is_borne_out = True
-            yield Row(line, dict(zip(keys, cells)))  # noqa: B905 - the lengths agree, and a keyword slows the call
+            yield Row(line, dict(zip(keys, cells)), True)  # noqa: B905 - the lengths agree; a keyword slows the call
     if not header_is_borne_out:
-        raise FileError("has no header that names the text; give --text-column its name or number, or --file-type text")
+        raise FileError(_NO_HEADER)
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -14,7 +14,16 @@ def v1_tweet(tweet: dict[str, Any]) -> dict[str, Any]:
     original = object_at(tweet, "retweeted_status")
     text = _whole_text(_v1_text(tweet), _v1_text(original), string_at(object_at(original, "user"), "screen_name"))
     user = object_at(tweet, "user")
-    return with_post(tweet, text=text, full_text=text, author=user.get("screen_name") or user.get("id_str"))
+    author = user.get("screen_name") or user.get("id_str")
+    return with_post(tweet, text=text, full_text=text, author=author, link=_link(string_at(tweet, "id_str")))
+
+
+def _link(tweet_id: str) -> str:
+    return f"https://x.com/i/status/{tweet_id}" if tweet_id.isdecimal() else ""
+
+
+def deleted_id(notice: dict[str, Any]) -> str:
+    return string_at(object_at(notice, "delete", "status"), "id_str")
 
 
 def _v1_text(tweet: dict[str, Any]) -> str:
@@ -26,7 +35,7 @@ def v2_tweet(tweet: dict[str, Any]) -> dict[str, Any]:
     """A flattened tweet, which holds its author and the tweets that it refers to."""
     original = next((other for other in objects_at(tweet, "referenced_tweets") if other.get("type") == "retweeted"), {})
     text = _whole_text(_v2_text(tweet), _v2_text(original), string_at(object_at(original, "author"), "username"))
-    return with_post(tweet, text=text)
+    return with_post(tweet, text=text, link=_link(string_at(tweet, "id")))
 
 
 def _v2_text(tweet: dict[str, Any]) -> str:

@@ -196,3 +196,25 @@ def test_any_value_in_any_place_is_answered_and_costs_no_other_post(read, record
     for post in (result for result in middle if isinstance(result, FilePost)):
         assert post.text
         assert type(post.id) is type(post.text) is type(post.author) is str
+
+
+def second_version(event):
+    return {"$type": "message", "payload": {"did": event["did"], "seq": 1, "time": WHEN} | event["commit"]}
+
+
+@pytest.mark.parametrize("version", [dict, second_version])
+@pytest.mark.parametrize(
+    ("claimed", "second"),
+    [("2024-03-14T09:59:58Z", -2), ("2024-03-14T10:00:30Z", 0), ("1999-01-01T00:00:00Z", 0), ("soon", 0), (None, 0)],
+)
+def test_a_clients_time_counts_only_where_the_service_bears_it_out(read, version, claimed, second):
+    event = EVENT | {"commit": COMMIT | {"record": {"text": "Shut", "createdAt": claimed}}}
+    [post] = read(lines(version(event)), "a.jsonl")
+    assert (post.id, (post.time - MOMENT).total_seconds()) == ("at://did:plc:a/app.bsky.feed.post/k", second)
+
+
+@pytest.mark.parametrize(("visibility", "text"), [("public", "RT @b_o: Shut"), ("private", None)])
+def test_a_remote_boost_reads_like_any_repost(read, visibility, text):
+    boosted = {"account": {"acct": "b.o@far.example"}, "content": "<p>Shut</p>", "visibility": visibility}
+    [result] = read(lines(TOOT | {"reblog": boosted}), "a.jsonl")
+    assert getattr(result, "text", None) == text

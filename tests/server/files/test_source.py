@@ -56,11 +56,16 @@ def test_valid_utf8_is_utf8_however_odd_it_looks(tmp_path, text):
     assert [post.text for post in read_posts(path)] == [text]
 
 
-def test_damaged_utf8_is_not_taken_for_another_encoding(read):
+def test_damaged_utf8_costs_only_its_rows(read):
     content = table([*ENGLISH, "bad @ byte", "Fine"]).encode().replace(b"@", b"\xe9")
-    with pytest.raises(FileError, match="--encoding utf-8"):
-        read(content)
     assert [type(result) for result in read(content, encoding="utf-8")] == [FilePost, FilePost, BadRow, FilePost]
+
+
+def test_an_encoding_other_than_unicode_is_said(tmp_path):
+    (path := tmp_path / "posts.csv").write_bytes(table(ENGLISH).encode("cp1252"))
+    notes = []
+    assert len(list(read_posts(path, note=notes.append))) == 2
+    assert notes == ["is not valid UTF-8, and is read as cp1252; --encoding names another"]
 
 
 def test_a_cut_gzip_file_gives_its_posts_and_then_an_error(tmp_path):
@@ -92,7 +97,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 def test_progress_ends_at_the_size_on_disk(tmp_path):
     path = tmp_path / "a.txt.gz"
-    path.write_bytes(gzip.compress(os.urandom(BLOCK_BYTES).hex("\n", 50).encode()))
+    path.write_bytes(gzip.compress(os.urandom(10 * BLOCK_BYTES).hex("\n", 5000).encode()))
     calls = []
     assert list(read_posts(path, progress=lambda *call: calls.append(call)))
     assert len(calls) > 1
@@ -110,7 +115,7 @@ def test_lines_of_a_live_feed_come_out_as_they_arrive(start, line):
     with ThreadPoolExecutor() as pool, subprocess.Popen([sys.executable, "-c", script], bufsize=0, **pipes) as reader:
         try:
             reader.stdin.write(start.encode())
-            for text in ["Road shut", *CHINESE]:
+            for text in ["The road by the old mill is shut and the water is still rising " * 3 + "now", *CHINESE]:
                 reader.stdin.write(line.format(text).encode())
                 assert pool.submit(reader.stdout.readline).result(60).decode().strip() == ascii(text)
         finally:

@@ -67,3 +67,13 @@ def test_xls(read):
 def test_a_cut_workbook_is_refused(read):
     with pytest.raises(FileError, match="spreadsheet"):
         read(xlsx(A=[["text"], ["Shut"]])[:-100], "a.xlsx")
+
+
+@pytest.mark.parametrize("cell", ["XFD1048576", "XFD2", "Z900000"])
+def test_a_stray_cell_far_out_changes_nothing(read, cell):
+    """Holding the rectangle up to the first of these would take 500 GB."""
+    rows = [["Flood posts"], [], ["id", "text", "time"], [7, "Shut", MOMENT], [1380242611781386245, 1.5]]
+    workbook = openpyxl.load_workbook(io.BytesIO(clean := xlsx(Posts=rows)))
+    workbook["Posts"][cell] = "x"
+    workbook.save(content := io.BytesIO())
+    assert read(content.getvalue(), "a.xlsx", timezone=UTC) == read(clean, "a.xlsx", timezone=UTC)
