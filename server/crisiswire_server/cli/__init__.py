@@ -18,6 +18,7 @@ COMMANDS = {
     "demo": "demo",
     "serve": "serve",
     "ingest": "ingest",
+    "collect": "collect",
     "summary": "summary",
     "timeline": "summary",
     "export": "summary",

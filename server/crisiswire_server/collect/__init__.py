@@ -1,0 +1,1 @@
+"""Following live sources into a stream. `docs/collecting.md` is the manual."""
