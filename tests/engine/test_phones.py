@@ -22,9 +22,8 @@ def found(text, eager=False):
     |1-800-555-0101
     |一三八零零一三零一零一|٠١٠٠٥٥٥٠١٠١|138OO130101|98470 10101|0917 555 0101|+49 30 1234 0101
     |0086 13800130101|6688 0101
-    |713 555 0101|+977-1-5550101|138_0013_0101|138 - 0013 - 0101|0371/66000001|400-555-0101""".replace(
-        "\n    ", ""
-    ).split("|"),
+    |713 555 0101|+977-1-5550101|138_0013_0101|138 - 0013 - 0101|0371/66000001|400-555-0101
+    |366/5550101|349.5550101""".replace("\n    ", "").split("|"),
 )
 @pytest.mark.parametrize("eager", [False, True])
 def test_a_number_is_found_whole_whatever_stands_around_it(phone, eager):
@@ -102,6 +101,7 @@ def test_counts_ranges_dates_postcodes_and_points_stay(figure, eager):
         "https://example.org/status/1234567890123",
         "call 911",
         "Apt 1204 77002",
+        "RT @ana31678380: safe",
         "一二三，加油",
     ],
 )
@@ -118,6 +118,13 @@ def test_numbers_in_a_row_are_told_apart(gap):
 @pytest.mark.parametrize("after", ["5人被困", "12 people", "3楼"])
 def test_a_number_ends_where_it_should_when_digits_follow(phone, after):
     assert found(phone + after) == [phone]
+
+
+def test_lists_that_lost_their_line_breaks_are_told_apart():
+    mobiles = [f"1380013010{last}" for last in range(6)]
+    assert found("".join(mobiles)) == mobiles
+    assert found(f"1、王{mobiles[0]}12、李{mobiles[1]}") == mobiles[:2]
+    assert found("call 555-0101/555-0102, 055500103-055500104") == ["555-0101", "555-0102", "055500103", "055500104"]
 
 
 def test_only_a_call_takes_a_doubtful_number():

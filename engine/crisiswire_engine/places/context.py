@@ -7,7 +7,7 @@ import numpy as np
 
 from crisiswire_engine.places.gazetteer import Gazetteer
 from crisiswire_engine.places.place import Level, Place
-from crisiswire_engine.places.wordings import Candidate, renown
+from crisiswire_engine.places.wordings import Candidate, size
 from crisiswire_engine.state import State
 
 MOST_NAMES, MOST_AREAS, MOST_ANSWERS = 32, 256, 1024
@@ -15,17 +15,21 @@ LONGEST_WAIT, MEMORY = 256, 4096
 """In posts with a place: how long the stream's whereabouts may go unrevised, and how soon old evidence is halved."""
 
 WORLD = 8e9**0.75
-STREAM_PULL, POST_PULL = 3.0, 30.0
+COUNTRY_PULL, STREAM_PULL, POST_PULL = 2.0, 6.0, 30.0
 """How much likelier a post is to name a place where the stream is, or where its other names are, than anywhere."""
-UNLISTED, UNLISTED_NEARBY = 30.0, 3000.0
+UNLISTED, UNLISTED_NEARBY = 30.0, 10_000.0
 """The weight of a place that the gazetteer lacks: always, and in addition once the stream is known to be somewhere."""
-SURE, SAME_KM = 0.6, 30
+NOWHERE = 0
+"""Its key in a table of pulls."""
+ABROAD = 4
+"""The least pull of a country, as any stream names those that send help."""
+SURE, SAME_KM = 0.65, 30
 
 
 class Context:
-    """A candidate weighs its renown, times the pull of the areas around it that the stream and the post name.
+    """A candidate weighs its size, times the pull of the areas around it that the stream and the post name.
 
-    An area's pull is its share of the mentions over its share of the world's renown, so a county that is often named
+    An area's pull is its share of the mentions over its share of the world's size, so a county that is often named
     says more than a country. A name is sure when one place, with its close neighbours, has most of the weight.
     """
 
@@ -78,7 +82,8 @@ class Context:
         pulls = {NOWHERE: UNLISTED_NEARBY * self._posts / (self._posts + 20)}
         for id, count in self._counts.items():
             if area := self.gazetteer.get(id):
-                pulls[id] = STREAM_PULL * count / (self._posts + 2) * _rarity(area)
+                pull = COUNTRY_PULL if area.level == Level.COUNTRY else STREAM_PULL
+                pulls[id] = pull * count / (self._posts + 2) * _rarity(area)
         self._believe(pulls)
 
     def _believe(self, pulls: dict[int, float]) -> None:
@@ -86,12 +91,8 @@ class Context:
         self._answers: dict[tuple[str, ...], list[Place | None]] = {}
 
 
-NOWHERE = 0
-"""In a table of pulls, the place that the gazetteer lacks."""
-
-
 def _rarity(area: Place) -> float:
-    return WORLD / (renown(area) + 30_000)
+    return WORLD / (size(area) + 30_000)
 
 
 @lru_cache(8192)
@@ -106,25 +107,31 @@ def _areas_named(gazetteer: Gazetteer, names: tuple[str, ...]) -> tuple[int, ...
 
 def _resolve(gazetteer: Gazetteer, names: tuple[str, ...], pulls: Mapping[int, float]) -> list[Place | None]:
     unlisted = UNLISTED + pulls.get(NOWHERE, 0)
-    alone = {
-        name: [
-            Candidate(place, weight * (1 + sum([pulls.get(id, 0) for id in place.lineage])))
-            for place, weight in gazetteer.weighed(name)
-        ]
-        for name in names
-    }
-    if len(alone) == 1:
-        return [_surest(alone[names[0]], unlisted)] * len(names)
+    alone = {name: _pulled(known, pulls) for name in names if (known := gazetteer.weighed(name))}
+    if len(alone) < 2:
+        return [_surest(alone[name], unlisted) if name in alone else None for name in names]
     support = {name: _support(gazetteer, candidates, unlisted) for name, candidates in alone.items()}
+    countries = {name for name, candidates in alone.items() if candidates[0].place.level == Level.COUNTRY}
     answers = {}
     for name, candidates in alone.items():
-        others = [each for other, each in support.items() if other.casefold() != name.casefold()]
+        # In "Jamaica, Cuba" both are countries, though Cuba has a town of that name.
+        others = [
+            support[each] for each in alone if each.casefold() != name.casefold() and not {name, each} <= countries
+        ]
         together = [
             Candidate(place, weight + prior * sum([each.get(id, 0) for each in others for id in place.lineage]))
             for (place, weight), (_, prior) in zip(candidates, gazetteer.weighed(name), strict=True)
         ]
         answers[name] = _surest(together, unlisted)
-    return [answers[name] for name in names]
+    return [answers.get(name) for name in names]
+
+
+def _pulled(candidates: Sequence[Candidate], pulls: Mapping[int, float]) -> list[Candidate]:
+    pulled = []
+    for place, weight in candidates:
+        least = ABROAD if pulls and place.level == Level.COUNTRY else 1
+        pulled.append(Candidate(place, weight * (least + sum([pulls.get(id, 0) for id in place.lineage]))))
+    return pulled
 
 
 def _support(gazetteer: Gazetteer, candidates: list[Candidate], unlisted: float) -> dict[int, float]:
@@ -134,14 +141,12 @@ def _support(gazetteer: Gazetteer, candidates: list[Candidate], unlisted: float)
         if weight > total / 50:
             for id in place.lineage:
                 if (area := gazetteer.get(id)) and area.level < Level.TOWN:
-                    pull = POST_PULL if id == place.id else POST_PULL / 30
+                    pull = POST_PULL if id == place.id and area.level > Level.COUNTRY else COUNTRY_PULL
                     pulls[id] = pulls.get(id, 0) + pull * weight / total * _rarity(area)
     return pulls
 
 
 def _surest(candidates: list[Candidate], unlisted: float) -> Place | None:
-    if not candidates:
-        return None
     best = max(candidates, key=lambda candidate: candidate.weight).place
     agreeing = sum(
         weight

@@ -1,16 +1,12 @@
-"""Places and their names as flat arrays, which processes share by mapping them from the cache folder."""
+"""Places and their names as flat arrays, which processes can share."""
 
-import shutil
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import IntEnum
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import xxhash
 from anyascii import anyascii
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Hashes, Ints
@@ -23,6 +19,8 @@ COLUMNS = np.dtype(
     [("parent", "i8"), ("level", "u1"), ("lat", "f4"), ("lon", "f4"), ("radius_km", "f4"), ("population", "u4")]
 )
 NO_ROW = -1
+FIRST_OWN_ID = 1 << 61
+"""The ids of an operator's places start here."""
 
 
 class Form(IntEnum):
@@ -73,6 +71,10 @@ class Index:
     forms: Bytes
     digest: Bytes
 
+    def __post_init__(self) -> None:
+        for array in vars(self).values():
+            array.flags.writeable = False  # As when mapped, so that one compiled kernel serves both.
+
     @property
     def known(self) -> Keys:
         return Keys(self.letters, self.keys, self.buckets, self.classes)
@@ -110,40 +112,7 @@ class Index:
             rows,
             forms,
         )
-        for array in arrays:
-            array.flags.writeable = False  # As when mapped, so that one compiled kernel serves both.
         return cls(*arrays, np.frombuffer(xxhash.xxh3_64_digest(b"".join(map(np.ndarray.tobytes, arrays))), np.uint8))
-
-    @classmethod
-    def from_cache(cls, folder: Path, entries: Callable[[], Iterable[Entry]]) -> Index:
-        """A cache that is damaged, or cannot be written, only costs the time to index again."""
-        if index := cls._mapped(folder):
-            return index
-        try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder.with_suffix(".lock")):
-                if not cls._mapped(folder):
-                    index = cls.from_entries(entries())
-                    index._save(folder)
-        except OSError:
-            pass
-        return cls._mapped(folder) or index or cls.from_entries(entries())
-
-    @classmethod
-    def _mapped(cls, folder: Path) -> Index | None:
-        try:
-            return cls(*(np.asarray(np.load(folder / f"{part.name}.npy", mmap_mode="r")) for part in fields(cls)))
-        except OSError, ValueError, EOFError:
-            return None
-
-    def _save(self, folder: Path) -> None:
-        with TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch, "index")
-            draft.mkdir()
-            for part in fields(self):
-                np.save(draft / part.name, getattr(self, part.name))
-            shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
 
 
 def _letters() -> NDArray[np.uint16]:

@@ -72,8 +72,8 @@ def _find(known: Keys, key: np.uint64) -> int:
 
 
 @kernel
-def _longest(codes: Codes, start: int, known: Keys, classes: Bytes) -> tuple[int, int]:
-    """The end and class of the longest name that starts here and has a class."""
+def _longest(codes: Codes, start: int, known: Keys, classes: Bytes, loosely: bool) -> tuple[int, int]:
+    """The end and class of the longest name that starts here. `loosely`, its word may go on, as in #TexasStrong."""
     key, end, found = START, start, 0
     for position in range(start, len(codes)):
         letter = _letter(codes, position, known.letters)
@@ -81,12 +81,13 @@ def _longest(codes: Codes, start: int, known: Keys, classes: Bytes) -> tuple[int
             break
         if letter != JOINER:
             key = _extend(key, letter)
-            if _ends_word(codes, position, known.letters):
+            word_ends = _ends_word(codes, position, known.letters)
+            if word_ends or (loosely and position - start > 2):
                 entry = _find(known, key)
-                if entry == ABSENT:
-                    break
-                if classes[entry]:
+                if entry != ABSENT and classes[entry]:
                     end, found = position + 1, int(classes[entry])
+                elif entry == ABSENT and word_ends:
+                    break
     return end, found
 
 
@@ -98,7 +99,7 @@ def classify(codes: Codes, starts: Ints, ends: Ints, known: Keys) -> Bytes:
         if starts[token] < end:
             classes[token] = 4 * found + LATER
         elif _letter(codes, starts[token], known.letters) > BREAK:
-            end, found = _longest(codes, starts[token], known, known.classes)
+            end, found = _longest(codes, starts[token], known, known.classes, False)
             if found:
                 classes[token] = 4 * found + (WHOLE if end == ends[token] else FIRST if end > ends[token] else PARTLY)
     return classes
@@ -113,7 +114,7 @@ def holding(codes: Codes, lines: Ints, known: Keys, wanted: Bytes) -> Mask:
             before = BREAK if start == 0 else _letter(codes, start - 1, known.letters)
             letter = _letter(codes, start, known.letters)
             starts_word = letter > BREAK and (before <= BREAK or max(before, letter) >= FIRST_HAN)
-            if starts_word and _longest(codes, start, known, wanted)[1]:
+            if starts_word and _longest(codes, start, known, wanted, True)[1]:
                 held[line] = True
                 break
     return held

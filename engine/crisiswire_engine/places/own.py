@@ -13,12 +13,11 @@ from charset_normalizer import from_bytes
 from shapely.geometry import shape
 
 from crisiswire_engine.places.gazetteer import Gazetteer
-from crisiswire_engine.places.index import Entry, Form
+from crisiswire_engine.places.index import FIRST_OWN_ID, Entry, Form
 from crisiswire_engine.places.place import Level, Place, distance_km
 from crisiswire_engine.places.wordings import HAN, LONGEST, WORD
 
 MOST_BYTES = 256 << 20
-FIRST_ID = 1 << 61
 USUAL_RADIUS_KM = {Level.COUNTRY: 500, Level.PROVINCE: 100, Level.COUNTY: 20, Level.TOWN: 3, Level.SITE: 0.5}
 SYNONYMS = {
     "latitude": "lat", "y": "lat", "纬度": "lat", "longitude": "lon", "lng": "lon", "long": "lon", "x": "lon",
@@ -110,7 +109,7 @@ def _entry(record: Record) -> Entry:
     if level is None:
         raise ValueError(f"level must be one of {', '.join(Level.__members__).lower()}")
     lat, lon = _number(record, "lat", -90, 90), _number(record, "lon", -180, 180)
-    id = FIRST_ID | xxhash.xxh3_64_intdigest(f"{name} {lat:.2f} {lon:.2f}".encode(errors="replace")) >> 3
+    id = FIRST_OWN_ID | xxhash.xxh3_64_intdigest(f"{name} {lat:.2f} {lon:.2f}".encode(errors="replace")) >> 3
     entry = Entry(id, 0, level, name, lat, lon, _number(record, "radius_km", 0, 10_000, USUAL_RADIUS_KM[level]))
     entry.population = int(_number(record, "population", 0, 2_000_000_000, 0))
     entry.chinese = next(filter(HAN.search, (name, *aliases)), "")

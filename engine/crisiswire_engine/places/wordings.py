@@ -6,28 +6,34 @@ from typing import NamedTuple
 
 from crisiswire_engine.lang.en import places as english
 from crisiswire_engine.lang.zh import places as chinese
-from crisiswire_engine.places.index import LIKELIHOOD, Form
+from crisiswire_engine.places.index import FIRST_OWN_ID, LIKELIHOOD, Form
 from crisiswire_engine.places.place import Level, Place
 from crisiswire_engine.text.characters import fold
 
 LONGEST, MOST_CANDIDATES = 80, 120
-ANY = frozenset(Level)
+ANY, AREAS, TOWNS = frozenset(Level), frozenset({Level.COUNTY, Level.PROVINCE}), frozenset({Level.TOWN, Level.SITE})
 KINDS = {
-    **dict.fromkeys(english.COUNTY_WORDS.split(), frozenset({Level.COUNTY, Level.PROVINCE})),
-    **dict.fromkeys(english.PROVINCE_WORDS.split(), frozenset({Level.COUNTY, Level.PROVINCE})),
-    **dict.fromkeys(english.TOWN_WORDS.split(), frozenset({Level.TOWN, Level.SITE})),
+    **dict.fromkeys(english.COUNTY_WORDS.split(), AREAS),
+    **dict.fromkeys(english.PROVINCE_WORDS.split(), AREAS),
+    **dict.fromkeys(english.TOWN_WORDS.split(), TOWNS),
     **dict.fromkeys(english.AREA_WORDS.split(), ANY),
 }
 PARTS = frozenset(english.PARTS.split())
+GENERIC = PARTS.union(KINDS)
 WIDE = frozenset(re.split(r",\s", english.WIDE))
+FACILITY = re.compile(
+    rf"(?: (?:{'|'.join(english.FACILITY_KINDS.split())}))* (?:{'|'.join(english.FACILITIES.split())})$", re.I
+)
 WORD = re.compile(r"[^\W_]+")
 CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 HAN = re.compile(r"[\u3400-\u9fff]")
 HAN_AREA = re.compile(f"(?<=..)(?:{'|'.join(chinese.AREA_WORDS.split())})$")
 HAN_SUFFIX = re.compile("|".join(chinese.SUFFIXES.split()))
 HAN_STREET = re.compile("[东西南北中]?(?:路|街(?!道)|大道|大街|巷)")
-SITE_PEOPLE = 1_000_000
-"""An operator lists a place because posts are likely to mean it."""
+LEAST_PEOPLE = {Level.COUNTRY: 100_000, Level.PROVINCE: 20_000}
+FAME = {Level.COUNTRY: 4, Level.PROVINCE: 2}
+OWN_WEIGHT = 1_000_000
+"""An operator lists a place because posts are likely to mean it, so it weighs more than any city."""
 
 Lookup = Callable[[str], list[tuple[Place, Form]]]
 
@@ -38,10 +44,17 @@ class Candidate(NamedTuple):
     """How much it is talked of by this name, with nothing else known."""
 
 
-def renown(place: Place) -> float:
-    """How much a place is talked of. A county's people are mostly spoken of by their town."""
-    people = SITE_PEOPLE if place.level == Level.SITE else place.population + 500
-    return float(people**0.75)
+def size(place: Place) -> float:
+    """Talk of a place grows more slowly than its people."""
+    return float((place.population + LEAST_PEOPLE.get(place.level, 500)) ** 0.75)
+
+
+def _weight(place: Place, form: Form) -> float:
+    if place.id >= FIRST_OWN_ID:
+        return max(size(place), OWN_WEIGHT)
+    if form == Form.CODE:  # People abbreviate provinces much more than countries.
+        return size(place) * LIKELIHOOD[form] * (0.3 if place.level == Level.COUNTRY else 3)
+    return size(place) * LIKELIHOOD[form] * FAME.get(place.level, 1)
 
 
 def candidates_of(name: str, lookup: Lookup) -> tuple[Candidate, ...]:
@@ -59,17 +72,15 @@ def _english(name: str, lookup: Lookup) -> dict[Place, float]:
     weights: dict[Place, float] = {}
     words = WORD.findall(CAMEL.sub(" ", re.sub(r"['’]s\b", "", name)))
     for wording, levels, share in _readings(words):
-        if wording.lower() in WIDE:
+        if wording.lower() in WIDE or (share < 1 and wording.lower() in GENERIC):
             break
+        bare = levels == ANY and wording.rpartition(" ")[2].lower() not in KINDS
         for place, form in lookup(wording):
-            if place.level in levels and (form != Form.CODE or not wording.islower()):
-                unnamed_county = (
-                    place.level == Level.COUNTY and wording.rpartition(" ")[2].lower() not in KINDS and levels == ANY
-                )
-                likelihood = LIKELIHOOD[form if levels == ANY else min(form, Form.SHORT)] * (
-                    0.3 if unnamed_county else 1
-                )
-                weights[place] = max(weights.get(place, 0), share * likelihood * renown(place))
+            if place.level in levels:
+                weight = share * _weight(place, min(form, Form.SHORT) if levels == AREAS else form)
+                if (bare and place.level == Level.COUNTY) or (form == Form.CODE and wording.islower()):
+                    weight *= 0.3
+                weights[place] = max(weights.get(place, 0), weight)
     if weights or not 1 < len(words) < 6:
         return weights
     for cut in range(len(words) - 1, 0, -1):  # Such as `Austin Texas`.
@@ -85,13 +96,13 @@ def _readings(words: list[str], share: float = 1) -> Iterator[tuple[str, frozens
     whole, first, last = " ".join(words), words[0].lower(), words[-1].lower()
     yield whole, ANY, share
     if len(words) > 1:
-        if spelled := english.SPELLINGS.get(first) or english.COMPASS.get(first):
-            yield " ".join([spelled, *words[1:]]), ANY, share
-        if last in KINDS:
+        if last in KINDS and not PARTS.issuperset(map(str.lower, words[:-1])):
             yield " ".join(words[:-1]), KINDS[last], share * 0.2
             yield " ".join(words[:-1]), ANY, share * 0.002
         if first in KINDS and words[1].lower() == "of":
             yield " ".join(words[2:]), KINDS[first], share * 0.2
+        if facility := FACILITY.search(whole):
+            yield whole[: facility.start()], TOWNS, share * 0.1
         if first in PARTS:
             yield from _readings(words[1:], share * (1 if first == "the" else 0.01))
     if last.endswith("s") and len(last) > 5:  # A possessive with no apostrophe, or a plural.
@@ -103,6 +114,7 @@ def _chinese(name: str, lookup: Lookup) -> dict[Place, float]:
     if whole := _weigh(lookup(name)):
         return whole
     rest, found = HAN_AREA.sub("", "".join(WORD.findall(name))), dict[Place, float]()
+    lone = None
     while len(rest) > 1:
         for end in range(min(len(rest), 16), 1, -1):
             named = {} if HAN_STREET.match(rest, end) else _weigh(lookup(rest[:end]))
@@ -113,12 +125,15 @@ def _chinese(name: str, lookup: Lookup) -> dict[Place, float]:
         suffix = HAN_SUFFIX.match(rest, end)
         if not found and suffix and suffix[0] in "街道镇乡村":  # 中山村 is not in 中山.
             return {place: weight for place, weight in inner.items() if place.level >= Level.TOWN}
+        if not found and not suffix and end < len(rest) and not HAN_SUFFIX.fullmatch(rest[end - 1]):
+            lone = inner
         rest, found = rest[suffix.end() if suffix else end :], inner
-    return found
+    # A shop or a firm, such as 北京烤鸭店, can be named after anywhere.
+    return {place: weight * 0.002 for place, weight in found.items()} if found is lone else found
 
 
 def _weigh(named: list[tuple[Place, Form]]) -> dict[Place, float]:
-    return {place: LIKELIHOOD[form] * renown(place) for place, form in named}
+    return {place: _weight(place, form) for place, form in named}
 
 
 def _within(inner: dict[Place, float], outer: dict[Place, float]) -> dict[Place, float]:

@@ -30,6 +30,9 @@ COUNTED_AFTER = re.compile(
     rf"(?:\b(?:{_any(english.COUNTED_AFTER)})|{_any(chinese.COUNTED_AFTER)}|[$£€¥￥₹₱])[ :#]{{0,2}}$"
 )
 COUNTED_BEFORE = re.compile(rf"\+? ?(?:(?:{_any(english.COUNTED_BEFORE)})\b|{chinese.COUNTED_BEFORE}|%)")
+AREA_CODE = re.compile(r"(?:0\d{1,4}|\d{3})/\d{5,8}")
+IN_NAME = re.compile(r"(?:[@#][a-z_]*|[a-z]/|=)$")
+"""Before digits that are part of a handle, a hashtag or a path."""
 DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:[0-2]\d[0-5]\d(?:[0-5]\d)?)?")
 
 
@@ -127,20 +130,23 @@ def looks_dialled(number: Number, eager: bool) -> bool:
         return not number.counted
     if _is_amount(number) or (sum(sizes) > 12 and len(sizes) > 1 and max(sizes) >= SHORTEST and " " in written):
         return False
-    if re.search("[,/]", written) and not (max(sizes) < SHORTEST and min(sizes) > 1 and number.cued):
-        return False
+    if re.search("[,/]", written) and not AREA_CODE.fullmatch(written):
+        parts = [sum(map(str.isdigit, part)) for part in re.split("[,/]", written)]
+        return max(parts) < SHORTEST and min(sizes) > 1 and number.cued
     if number.cued and not (number.totalled and number.counted):
         return True
     if len(sizes) == 1:
         if (
             DATE.fullmatch(written)
             or number.totalled
-            or re.search(r"[a-z=/]$", number.text[number.start - 1 : number.start])
+            or IN_NAME.search(number.text, max(number.start - 16, 0), number.start)
         ):
             return False
         in_words = number.counted and (not eager or number.text[number.end] == " ")
         return written[0] == "0" or (sizes[0] < 13 and not in_words)
-    if min(sizes[1:]) < 2 or (len(sizes) == 2 and "." in written and (sizes[1] != 4 or int(number.groups[0]) <= 180)):
+    if min(sizes[1:]) < 2 or (
+        len(sizes) == 2 and "." in written and (sizes[1] not in {4, 7} or int(number.groups[0]) <= 180)
+    ):
         return False
     if written[0] == "0" and sum(sizes) > 8:
         return True

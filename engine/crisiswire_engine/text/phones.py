@@ -27,6 +27,7 @@ NOT_DIALLED = re.compile(
     r"""https?://(?![!-~]{0,80}?(?:wa\.me/|phone=|tel[:=]))[!-~]+
     | (?<![\d.-]) (?:
         (?:19|20)\d\d ([-./]) [01]?\d [-./] [0-3]?\d (?:[012]\d(?=:))?    # 2031-07-24
+      | \d\d - [01]\d - [0-3]\d - \d\d (?=:)                               # 31-07-24-21:30
       | [0-3]?\d ([-./]) [0-3]?\d \2 (?:19|20)\d\d                        # 24.07.2031
       | [0-3]?\d (?: / [0-3]?\d (?:/\d\d)? (?!/) | :\d\d (?::\d\d)? (?:\ ?-\ ?\d\d?:\d\d)? )  # 24/7, 21:30
       | [1-9]\d{0,2} (?:,\d{2,3})* ,\d{3} (?!,\d) (?:-[\d,]+)?            # 1,200,000
@@ -36,6 +37,9 @@ NOT_DIALLED = re.compile(
 )
 RUN = re.compile(r"(?:\(?\+ ?|\()?\d+(?:(?:[ ().,/-]{1,3})\d+)*")
 GROUP = re.compile(r"\d+")
+LETTER = re.compile(r"[^\W\d]")
+ANOTHER = re.compile(r"1[3-9]\d{8}|0\d{9,11}$|\d{10}$")
+"""Numbers run together where line breaks were lost."""
 SHORT_CODE = re.compile(r"(?<![\d.,-])[19]\d{2,4}(?![\d年]|[.,:-]\d)")
 
 
@@ -91,9 +95,10 @@ def _take(
     phones: list[Phone] = []
     left: list[list[tuple[int, int]]] = [[]]
     first, groups = 0, list(groups)
+    most = LONGEST + 1 if len(groups) < 100 else 4  # A long table of figures must not cost seconds.
     while first < len(groups):
         joined = bool(left[-1]) and _joined(text, groups[first - 1], groups[first])
-        number = None if joined else next(filter(fits, _numbers(text, groups[first : first + LONGEST + 1], cut)), None)
+        number = None if joined else next(filter(fits, _numbers(text, groups[first : first + most], cut)), None)
         if number is None:
             left[-1].append(groups[first])
             first += 1
@@ -111,7 +116,8 @@ def _take(
 
 def _joined(text: str, one: tuple[int, int], other: tuple[int, int]) -> bool:
     """Whether two groups are parts of one number, which cannot start or end between them."""
-    return text[one[1] : other[0]] in {"-", "."} and max(one[1] - one[0], other[1] - other[0]) < 10
+    shorter, longer = sorted((one[1] - one[0], other[1] - other[0]))
+    return text[one[1] : other[0]] in {"-", "."} and shorter < SHORTEST and longer < 10
 
 
 def _numbers(text: str, groups: list[tuple[int, int]], cut: bool) -> Iterator[Number]:
@@ -124,7 +130,8 @@ def _numbers(text: str, groups: list[tuple[int, int]], cut: bool) -> Iterator[Nu
             yield number
     for count in ends if cut else ():
         last, before = written[count - 1], sum(map(len, written[: count - 1]))
-        word_follows = text[groups[count - 1][1] :][:2].strip()[:1].isalpha()
+        end = groups[count - 1][1]
+        among_words = LETTER.search(text[max(start - 1, 0) : start] + text[end : end + 2])
         for kept in range(min(len(last) - 1, 13 - before), max(9 - before, 3), -1):
-            if (len(last) - kept <= 3 and word_follows) or len(last) - kept in {10, 11, 12, 22}:
+            if (len(last) - kept <= 3 and among_words) or ANOTHER.match(last, kept):
                 yield Number(text, start, groups[count - 1][0] + kept, [*written[: count - 1], last[:kept]])

@@ -62,7 +62,7 @@ def _parts(message: Message, in_call: bool) -> Iterator[tuple[Message, bool]]:
     in_call = in_call or isinstance(message, Helpline) or "contacts" in message.DESCRIPTOR.fields_by_name
     yield message, in_call
     for field, value in message.ListFields():
-        if field.type == field.TYPE_MESSAGE and not field.message_type.GetOptions().map_entry:
+        if field.message_type and not field.message_type.GetOptions().map_entry:
             for part in value if field.is_repeated else [value]:
                 yield from _parts(part, in_call)
 

@@ -27,12 +27,17 @@ COUNTY_WORDS = "county counties co cty parish district districts dist distt boro
 PROVINCE_WORDS = "province provinces state region division prefecture governorate oblast department territory"
 TOWN_WORDS = "city town village township"
 AREA_WORDS = "area areas coast coastline islands island valley suburbs metro mainland panhandle"
+FACILITIES = """airport hospital school college university library jail prison stadium station center centre dam
+reservoir bay beach harbor harbour port bridge fairgrounds"""
+FACILITY_KINDS = "international regional general memorial medical high middle elementary convention community civic"
+"""A facility is often named after its town, with such words in between."""
 PARTS = """the north south east west northern southern eastern western central northeast northwest southeast southwest
 northeastern northwestern southeastern southwestern n s e w ne nw se sw upper lower greater downtown metro coastal
 rural inland upstate mainland"""
 """Words for a part of the place that follows."""
-SPELLINGS = {"st": "saint", "saint": "st", "ft": "fort", "mt": "mount", "pt": "port"}
-COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
+SPELLINGS = {"St": "Saint", "St.": "Saint", "Saint": "St", "Fort": "Ft", "Mount": "Mt", "Port": "Pt"}
+COMPASS = {"North": "N", "South": "S", "East": "E", "West": "W"}
+"""Other ways to write a name's first word. Only countries and provinces get an initial."""
 
 WIDE = """africa, asia, europe, oceania, antarctica, arctic, atlantic, pacific, caribbean, mediterranean, gulf, midwest,
 middle east, north america, south america, central america, latin america, americas, earth, world, himalayas, alps"""
