@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
 
+from google.protobuf.timestamp_pb2 import Timestamp
+
 from crisiswire.v1 import post_pb2
 
 _LANGUAGE_CODES = {"en": "english", "zh": "chinese"}
@@ -18,6 +20,9 @@ class Post:
     id: str = ""
     time: datetime | None = None
     author: str = ""
+    link: str = ""
+    point: tuple[float, float] | None = None
+    """Latitude and longitude."""
 
     def __post_init__(self) -> None:
         if self.time is not None:
@@ -25,7 +30,7 @@ class Post:
 
 
 class PostLike(Protocol):
-    """Any object with the attributes of a Post."""
+    """Any object with the attributes of a Post. `link` and `point` may be absent."""
 
     @property
     def text(self) -> str: ...
@@ -50,15 +55,33 @@ class Filter:
     place: str = ""
     words: str = ""
     author: str = ""
+    area: tuple[float, float, float, float] | None = None
+    """South, west, north and east, in degrees."""
 
     def message(self) -> post_pb2.PostFilter:
-        categories = [enum_value(post_pb2.Category, each) for each in several(self.categories)]
-        message = post_pb2.PostFilter(categories=categories, place=self.place, words=self.words, author=self.author)
-        for time, field in (self.start_time, message.start_time), (self.end_time, message.end_time):
-            if time is not None:
-                _check_zone(time)
-                field.FromDatetime(time)
-        return message
+        return post_pb2.PostFilter(
+            start_time=None if self.start_time is None else timestamp(self.start_time),
+            end_time=None if self.end_time is None else timestamp(self.end_time),
+            categories=[enum_value(post_pb2.Category, each) for each in several(self.categories)],
+            place=self.place,
+            words=self.words,
+            author=self.author,
+            area=None if self.area is None else _area(*self.area),
+        )
+
+
+NO_FILTER = Filter()
+
+
+def timestamp(time: datetime) -> Timestamp:
+    _check_zone(time)
+    stamp = Timestamp()
+    stamp.FromDatetime(time)
+    return stamp
+
+
+def _area(south: float, west: float, north: float, east: float) -> post_pb2.Area:
+    return post_pb2.Area(south=south, west=west, north=north, east=east)
 
 
 def several(values: Sequence[Any]) -> list[Any]:

@@ -2,21 +2,19 @@
 
 import asyncio
 import inspect
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Generator, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterable, Iterable, Sequence
 from contextlib import closing
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from crisiswire.api import Api
 from crisiswire.arguments import AnyPost
+from crisiswire.calls import Awaiting, Worker
 from crisiswire.connection import Attempts
 from crisiswire.ingestion import Ingestion, IngestReport, OnBatch, OnResult
 from crisiswire.v1.ingest_pb2 import PostResult
 
-T = TypeVar("T")
 
-
-class AsyncClient(Api):
+class AsyncClient(Api, Awaiting):
     """The methods of Client, awaited. Cancelling a task cancels its call."""
 
     async def ingest(
@@ -36,7 +34,7 @@ class AsyncClient(Api):
             attempts = Attempts(self._connection)
             await self._one(attempts, lambda: self._reach(attempts))
         ingestion = self._ingestion(stream, language, _on_this_loop(on_result) if on_result else None)
-        with closing(_Worker(ingestion.cancel)) as worker:
+        with closing(Worker(ingestion.cancel)) as worker:
             try:
                 if isinstance(posts, AsyncIterable):
                     await _feed_until_stopped(ingestion, posts, worker)
@@ -57,33 +55,8 @@ class AsyncClient(Api):
     async def __aexit__(self, *_: object) -> None:
         await self.close()
 
-    async def _one(self, attempts: Attempts, work: Callable[[], T]) -> T:
-        with closing(_Worker(attempts.cancel)) as worker:
-            return await worker.run(work)
 
-    async def _many(self, attempts: Attempts, work: Callable[[], Generator[list[T]]]) -> AsyncGenerator[T]:
-        pages = work()
-        with closing(_Worker(attempts.cancel)) as worker:
-            while (page := await worker.run(lambda: next(pages, None))) is not None:
-                for each in page:
-                    yield each
-
-
-class _Worker:
-    """A thread for one call. In the loop's own small pool, a few followers would starve everything else."""
-
-    def __init__(self, cancel: Callable[[], None]) -> None:
-        self._thread, self._cancel = ThreadPoolExecutor(1, "crisiswire"), cancel
-
-    async def run(self, work: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._thread.submit(work))
-
-    def close(self) -> None:
-        self._cancel()
-        self._thread.shutdown(wait=False)
-
-
-async def _feed_until_stopped(ingestion: Ingestion, posts: AsyncIterable[AnyPost], worker: _Worker) -> None:
+async def _feed_until_stopped(ingestion: Ingestion, posts: AsyncIterable[AnyPost], worker: Worker) -> None:
     async def feed() -> None:
         async for post in posts:
             if ingestion.add(post):

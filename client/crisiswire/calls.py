@@ -1,25 +1,17 @@
-"""How a method of the API is carried out. Each client runs these in its own way: blocking, or awaited."""
+"""How a method of the API is carried out. It is written once, blocking, and each client runs it in its own way."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import Any, Concatenate, Protocol, cast, overload
 
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from crisiswire.connection import Attempts
-from crisiswire.errors import UnavailableError, unreachable
-from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetSummaryResponse, Summary
-
-if TYPE_CHECKING:
-    from crisiswire.async_client import AsyncClient
-    from crisiswire.client import Client
-
-P = ParamSpec("P")
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
 
 
 @dataclass(frozen=True)
@@ -41,22 +33,11 @@ class Caller:
                 return
             request.page_token = page.next_page_token
 
-    def follow(self, request: GetSummaryRequest) -> Generator[list[Summary]]:
-        path, last = _method_of(request)[0], None
-        while True:
-            try:
-                with closing(self.attempts.responses(path, request.SerializeToString(), None)) as responses:
-                    for response in responses:
-                        summary = GetSummaryResponse.FromString(response).summary
-                        last = None if summary.stale else response
-                        yield [summary]
-                raise unreachable("the server ended the call")
-            except UnavailableError as error:
-                if last:
-                    summary, last = GetSummaryResponse.FromString(last).summary, None
-                    summary.stale = True
-                    yield [summary]
-                self.attempts.recover(error)
+    def responses(self, request: Message) -> Generator[Any]:
+        """Of one attempt at a streaming call, which no timeout bounds."""
+        path, response_type = _method_of(request)
+        with closing(self.attempts.responses(path, request.SerializeToString(), None)) as responses:
+            yield from map(response_type.FromString, responses)
 
 
 def _method_of(request: Message) -> tuple[str, type[Message]]:
@@ -66,22 +47,59 @@ def _method_of(request: Message) -> tuple[str, type[Message]]:
     return f"/{service.full_name}/{method.name}", GetMessageClass(method.output_type)
 
 
-class OneAnswer(Protocol[P, T_co]):
-    @overload
-    def __get__(self, client: Client, owner: Any) -> Callable[P, T_co]: ...
-    @overload
-    def __get__(self, client: AsyncClient, owner: Any) -> Callable[P, Coroutine[Any, Any, T_co]]: ...
+class Blocking:
+    def _one[T](self, _attempts: Attempts, work: Callable[[], T]) -> T:
+        return work()
+
+    def _many[T](self, _attempts: Attempts, work: Callable[[], Generator[list[T]]]) -> Generator[T]:
+        with closing(work()) as pages:
+            for page in pages:
+                yield from page
 
 
-class ManyAnswers(Protocol[P, T_co]):
+class Awaiting:
+    async def _one[T](self, attempts: Attempts, work: Callable[[], T]) -> T:
+        with closing(Worker(attempts.cancel)) as worker:
+            return await worker.run(work)
+
+    async def _many[T](self, attempts: Attempts, work: Callable[[], Generator[list[T]]]) -> AsyncGenerator[T]:
+        pages = work()
+        with closing(Worker(attempts.cancel)) as worker:
+            while (page := await worker.run(lambda: next(pages, None))) is not None:
+                for each in page:
+                    yield each
+
+
+class Worker:
+    """A thread for one call. In the loop's own small pool, a few followers would starve everything else."""
+
+    def __init__(self, cancel: Callable[[], None]) -> None:
+        self._thread, self._cancel = ThreadPoolExecutor(1, "crisiswire"), cancel
+
+    async def run[T](self, work: Callable[[], T]) -> T:
+        return await asyncio.wrap_future(self._thread.submit(work))
+
+    def close(self) -> None:
+        self._cancel()
+        self._thread.shutdown(wait=False)
+
+
+class OneAnswer[**P, T](Protocol):
     @overload
-    def __get__(self, client: Client, owner: Any) -> Callable[P, Generator[T_co]]: ...
+    def __get__(self, client: Blocking, owner: Any) -> Callable[P, T]: ...
     @overload
-    def __get__(self, client: AsyncClient, owner: Any) -> Callable[P, AsyncGenerator[T_co]]: ...
+    def __get__(self, client: Awaiting, owner: Any) -> Callable[P, Coroutine[Any, Any, T]]: ...
+
+
+class ManyAnswers[**P, T](Protocol):
+    @overload
+    def __get__(self, client: Blocking, owner: Any) -> Callable[P, Generator[T]]: ...
+    @overload
+    def __get__(self, client: Awaiting, owner: Any) -> Callable[P, AsyncGenerator[T]]: ...
 
 
 def one_answer[**P, T](body: Callable[Concatenate[Caller, P], T]) -> OneAnswer[P, T]:
-    """Makes a method that returns in Client, and is awaited in AsyncClient."""
+    """Makes a method that returns in Client, and is awaited in AsyncClient. The client fills in the Caller."""
     return cast(OneAnswer[P, T], _method(body, lambda client: client._one))
 
 

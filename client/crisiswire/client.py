@@ -1,18 +1,16 @@
 """The blocking client."""
 
-from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
-from typing import Self, TypeVar
+from collections.abc import Iterable
+from typing import Self
 
 from crisiswire.api import Api
 from crisiswire.arguments import AnyPost
+from crisiswire.calls import Blocking
 from crisiswire.connection import Attempts
 from crisiswire.ingestion import Ingestion, IngestReport, OnResult, for_each_post
 
-T = TypeVar("T")
 
-
-class Client(Api):
+class Client(Api, Blocking):
     """Threads may share one."""
 
     def ingest(
@@ -47,11 +45,3 @@ class Client(Api):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _one(self, _attempts: Attempts, work: Callable[[], T]) -> T:
-        return work()
-
-    def _many(self, _attempts: Attempts, work: Callable[[], Generator[list[T]]]) -> Generator[T]:
-        with closing(work()) as pages:
-            for page in pages:
-                yield from page

@@ -7,7 +7,14 @@ from typing import Any
 
 from crisiswire.arguments import Post
 from crisiswire.errors import CrisiswireError
-from crisiswire.limits import MAX_AUTHOR_BYTES, MAX_ID_BYTES, MAX_TEXT_BYTES, size_problem
+from crisiswire.limits import (
+    MAX_AUTHOR_BYTES,
+    MAX_ID_BYTES,
+    MAX_LINK_BYTES,
+    MAX_TEXT_BYTES,
+    origin_problem,
+    size_problem,
+)
 from crisiswire.v1 import post_pb2
 from crisiswire.v1.ingest_pb2 import OUTCOME_REJECTED, ClassifyAndIngestRequest, PostResult
 
@@ -19,7 +26,8 @@ EARLY_BATCHES = 3
 """A batch goes before it is full only while fewer than this many await an answer."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_SAFE_TEXT, _SAFE_ID, _SAFE_AUTHOR = MAX_TEXT_BYTES // 4, MAX_ID_BYTES // 4, MAX_AUTHOR_BYTES // 4
+_SAFE_TEXT, _SAFE_ID = MAX_TEXT_BYTES // 4, MAX_ID_BYTES // 4
+_SAFE_AUTHOR, _SAFE_LINK = MAX_AUTHOR_BYTES // 4, MAX_LINK_BYTES // 4
 
 
 class Batch:
@@ -32,20 +40,22 @@ class Batch:
 
     def add(self, post: Any) -> bool:
         """Returns whether the batch is now full."""
+        link, point = getattr(post, "link", ""), getattr(post, "point", None)
         if isinstance(post, str):
             text, post_id, author, time = post, "", "", None
         elif isinstance(post, post_pb2.Post):
             text, post_id, author = post.text, post.id, post.author
             time = post.create_time if post.HasField("create_time") else None
+            point = (post.point.latitude, post.point.longitude) if post.HasField("point") else None
         else:
             try:
                 text, post_id, author, time = post.text, post.id, post.author, post.time
             except AttributeError:
                 raise TypeError(f"a post is a string or a crisiswire.Post, not {type(post).__name__}") from None
         try:
-            self._pack(text, post_id, author, time)
+            self._pack(text, post_id, author, time, link, point)
         except TypeError, ValueError:
-            self._pack_or_refuse(Post(text or "", _name(post_id), None, _name(author)), time)
+            self._pack_or_refuse(Post(text or "", _name(post_id), None, _name(author), _name(link), point), time)
         self.posts.append(post)
         return len(self.posts) >= BATCH_POSTS or self._characters >= BATCH_CHARACTERS
 
@@ -58,24 +68,24 @@ class Batch:
         rest = iter(answered)
         return [self._refused.get(index) or next(rest) for index in range(len(self.posts))]
 
-    def _pack(self, text: str, post_id: str, author: str, time: Any) -> None:
+    def _pack(self, text: str, post_id: str, author: str, time: Any, link: str, point: Any) -> None:
         self._characters += (length := len(text))
         may_be_large = length > _SAFE_TEXT or len(post_id) > _SAFE_ID or len(author) > _SAFE_AUTHOR
         if may_be_large and (problem := size_problem(*(len(str.encode(part)) for part in (post_id, text, author)))):
             raise ValueError(problem)
-        if time is None:
-            self._add_message(id=post_id, text=text, author=author)
-        elif isinstance(time, datetime):
+        if point is not None:
+            point = _point(point)
+        if link and len(link) > _SAFE_LINK and (problem := origin_problem(link, None)):
+            raise ValueError(problem)
+        if isinstance(time, datetime):
             # Timestamp.FromDatetime would take longer than all the rest.
             since = time - _EPOCH
-            stamp = self._add_message(id=post_id, text=text, author=author).create_time
-            stamp.seconds, stamp.nanos = since.days * 86_400 + since.seconds, since.microseconds * 1_000
-        else:
-            self._add_message(id=post_id, text=text, author=author, create_time=time)
+            time = {"seconds": since.days * 86_400 + since.seconds, "nanos": since.microseconds * 1_000}
+        self._add_message(id=post_id, text=text, author=author, create_time=time, link=link, point=point)
 
     def _pack_or_refuse(self, post: Post, time: Any) -> None:
         try:
-            self._pack(post.text, post.id, post.author, time)
+            self._pack(post.text, post.id, post.author, time, post.link, post.point)
             return
         except UnicodeError:
             reason = "it holds half of a character (a lone surrogate), which UTF-8 cannot encode"
@@ -137,6 +147,14 @@ class Outbox:
     def _close_batch(self) -> None:
         self._closed.append(self._open)
         self._open = Batch(*self._target)
+
+
+def _point(given: Any) -> post_pb2.Point:
+    try:
+        latitude, longitude = given
+        return post_pb2.Point(latitude=latitude, longitude=longitude)
+    except TypeError, ValueError:
+        raise ValueError("its point must be two numbers: a latitude and a longitude") from None
 
 
 def _name(value: object) -> str:

@@ -26,7 +26,7 @@ from crisiswire.v1 import post_pb2 as crisiswire_dot_v1_dot_post__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63risiswire/v1/evidence.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x84\x01\n\x10ListPostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12)\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x19.crisiswire.v1.PostFilter\x12\x0e\n\x06\x62\x65hind\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"k\n\x11ListPostsResponse\x12(\n\x05posts\x18\x01 \x03(\x0b\x32\x19.crisiswire.v1.StoredPost\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0btotal_count\x18\x03 \x01(\x03\"F\n\x12\x44\x65letePostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x10\n\x08post_ids\x18\x02 \x03(\t\x12\x0e\n\x06\x61uthor\x18\x03 \x01(\t\",\n\x13\x44\x65letePostsResponse\x12\x15\n\rdeleted_count\x18\x01 \x01(\x03\"\x8b\x01\n\x04Mark\x12\n\n\x02id\x18\x01 \x01(\x03\x12\'\n\x07verdict\x18\x02 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x0f\n\x07post_id\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"]\n\x11\x43reateMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07post_id\x18\x02 \x01(\t\x12\'\n\x07verdict\x18\x03 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\"7\n\x12\x43reateMarkResponse\x12!\n\x04mark\x18\x01 \x01(\x0b\x32\x13.crisiswire.v1.Mark\"I\n\x10ListMarksRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"P\n\x11ListMarksResponse\x12\"\n\x05marks\x18\x01 \x03(\x0b\x32\x13.crisiswire.v1.Mark\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"4\n\x11\x44\x65leteMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07mark_id\x18\x02 \x01(\x03\"\x14\n\x12\x44\x65leteMarkResponse2\xad\x03\n\x0f\x45videnceService\x12N\n\tListPosts\x12\x1f.crisiswire.v1.ListPostsRequest\x1a .crisiswire.v1.ListPostsResponse\x12T\n\x0b\x44\x65letePosts\x12!.crisiswire.v1.DeletePostsRequest\x1a\".crisiswire.v1.DeletePostsResponse\x12Q\n\nCreateMark\x12 .crisiswire.v1.CreateMarkRequest\x1a!.crisiswire.v1.CreateMarkResponse\x12N\n\tListMarks\x12\x1f.crisiswire.v1.ListMarksRequest\x1a .crisiswire.v1.ListMarksResponse\x12Q\n\nDeleteMark\x12 .crisiswire.v1.DeleteMarkRequest\x1a!.crisiswire.v1.DeleteMarkResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63risiswire/v1/evidence.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x84\x01\n\x10ListPostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12)\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x19.crisiswire.v1.PostFilter\x12\x0e\n\x06\x62\x65hind\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"k\n\x11ListPostsResponse\x12(\n\x05posts\x18\x01 \x03(\x0b\x32\x19.crisiswire.v1.StoredPost\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0btotal_count\x18\x03 \x01(\x03\"F\n\x12\x44\x65letePostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x10\n\x08post_ids\x18\x02 \x03(\t\x12\x0e\n\x06\x61uthor\x18\x03 \x01(\t\"J\n\x13\x44\x65letePostsResponse\x12\x15\n\rdeleted_count\x18\x01 \x01(\x03\x12\x1c\n\x14remaining_copy_count\x18\x02 \x01(\x03\"\xa2\x01\n\x04Mark\x12\n\n\x02id\x18\x01 \x01(\x03\x12\'\n\x07verdict\x18\x02 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x0f\n\x07post_id\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rreached_count\x18\x06 \x01(\x03\"o\n\x11\x43reateMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07post_id\x18\x02 \x01(\t\x12\'\n\x07verdict\x18\x03 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x10\n\x08wordings\x18\x04 \x03(\t\"7\n\x12\x43reateMarkResponse\x12!\n\x04mark\x18\x01 \x01(\x0b\x32\x13.crisiswire.v1.Mark\"I\n\x10ListMarksRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"P\n\x11ListMarksResponse\x12\"\n\x05marks\x18\x01 \x03(\x0b\x32\x13.crisiswire.v1.Mark\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"4\n\x11\x44\x65leteMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07mark_id\x18\x02 \x01(\x03\"\x14\n\x12\x44\x65leteMarkResponse2\xad\x03\n\x0f\x45videnceService\x12N\n\tListPosts\x12\x1f.crisiswire.v1.ListPostsRequest\x1a .crisiswire.v1.ListPostsResponse\x12T\n\x0b\x44\x65letePosts\x12!.crisiswire.v1.DeletePostsRequest\x1a\".crisiswire.v1.DeletePostsResponse\x12Q\n\nCreateMark\x12 .crisiswire.v1.CreateMarkRequest\x1a!.crisiswire.v1.CreateMarkResponse\x12N\n\tListMarks\x12\x1f.crisiswire.v1.ListMarksRequest\x1a .crisiswire.v1.ListMarksResponse\x12Q\n\nDeleteMark\x12 .crisiswire.v1.DeleteMarkRequest\x1a!.crisiswire.v1.DeleteMarkResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,21 +40,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETEPOSTSREQUEST']._serialized_start=350
   _globals['_DELETEPOSTSREQUEST']._serialized_end=420
   _globals['_DELETEPOSTSRESPONSE']._serialized_start=422
-  _globals['_DELETEPOSTSRESPONSE']._serialized_end=466
-  _globals['_MARK']._serialized_start=469
-  _globals['_MARK']._serialized_end=608
-  _globals['_CREATEMARKREQUEST']._serialized_start=610
-  _globals['_CREATEMARKREQUEST']._serialized_end=703
-  _globals['_CREATEMARKRESPONSE']._serialized_start=705
-  _globals['_CREATEMARKRESPONSE']._serialized_end=760
-  _globals['_LISTMARKSREQUEST']._serialized_start=762
-  _globals['_LISTMARKSREQUEST']._serialized_end=835
-  _globals['_LISTMARKSRESPONSE']._serialized_start=837
-  _globals['_LISTMARKSRESPONSE']._serialized_end=917
-  _globals['_DELETEMARKREQUEST']._serialized_start=919
-  _globals['_DELETEMARKREQUEST']._serialized_end=971
-  _globals['_DELETEMARKRESPONSE']._serialized_start=973
-  _globals['_DELETEMARKRESPONSE']._serialized_end=993
-  _globals['_EVIDENCESERVICE']._serialized_start=996
-  _globals['_EVIDENCESERVICE']._serialized_end=1425
+  _globals['_DELETEPOSTSRESPONSE']._serialized_end=496
+  _globals['_MARK']._serialized_start=499
+  _globals['_MARK']._serialized_end=661
+  _globals['_CREATEMARKREQUEST']._serialized_start=663
+  _globals['_CREATEMARKREQUEST']._serialized_end=774
+  _globals['_CREATEMARKRESPONSE']._serialized_start=776
+  _globals['_CREATEMARKRESPONSE']._serialized_end=831
+  _globals['_LISTMARKSREQUEST']._serialized_start=833
+  _globals['_LISTMARKSREQUEST']._serialized_end=906
+  _globals['_LISTMARKSRESPONSE']._serialized_start=908
+  _globals['_LISTMARKSRESPONSE']._serialized_end=988
+  _globals['_DELETEMARKREQUEST']._serialized_start=990
+  _globals['_DELETEMARKREQUEST']._serialized_end=1042
+  _globals['_DELETEMARKRESPONSE']._serialized_start=1044
+  _globals['_DELETEMARKRESPONSE']._serialized_end=1064
+  _globals['_EVIDENCESERVICE']._serialized_start=1067
+  _globals['_EVIDENCESERVICE']._serialized_end=1496
 # @@protoc_insertion_point(module_scope)

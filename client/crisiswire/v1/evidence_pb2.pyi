@@ -133,16 +133,20 @@ class DeletePostsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DELETED_COUNT_FIELD_NUMBER: _builtins.int
+    REMAINING_COPY_COUNT_FIELD_NUMBER: _builtins.int
     deleted_count: _builtins.int
     """How many this call erased."""
+    remaining_copy_count: _builtins.int
+    """Copies of them, such as others' retweets, that are still stored."""
     def __init__(
         self,
         *,
         deleted_count: _builtins.int = ...,
+        remaining_copy_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted_count", b"deleted_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deleted_count", b"deleted_count", "remaining_copy_count", b"remaining_copy_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -159,6 +163,7 @@ class Mark(_message.Message):
     POST_ID_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    REACHED_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Unique within the stream."""
     verdict: _post_pb2.Verdict.ValueType
@@ -167,6 +172,8 @@ class Mark(_message.Message):
     """The post that was marked. Empty once it is deleted; the mark still holds for reposts."""
     text: _builtins.str
     """That post's text."""
+    reached_count: _builtins.int
+    """How many stored posts it reached when it was made. 0 for a mark made by release 0.1.0."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When the mark was made."""
@@ -179,10 +186,11 @@ class Mark(_message.Message):
         post_id: _builtins.str = ...,
         text: _builtins.str = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        reached_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "post_id", b"post_id", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "post_id", b"post_id", "reached_count", b"reached_count", "text", b"text", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -197,22 +205,28 @@ class CreateMarkRequest(_message.Message):
     STREAM_FIELD_NUMBER: _builtins.int
     POST_ID_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
+    WORDINGS_FIELD_NUMBER: _builtins.int
     stream: _builtins.str
     """The stream's name."""
     post_id: _builtins.str
-    """The post. To mark a line, give the first of its `post_ids`."""
+    """The post. The first of a line's or a call's `post_ids` stands for all of them, unless `wordings` is set."""
     verdict: _post_pb2.Verdict.ValueType
     """The judgement."""
+    @_builtins.property
+    def wordings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Exactly the posts to mark with it, such as the `post_ids` of the line that a person saw. Up to 1,000."""
+
     def __init__(
         self,
         *,
         stream: _builtins.str = ...,
         post_id: _builtins.str = ...,
         verdict: _post_pb2.Verdict.ValueType = ...,
+        wordings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["post_id", b"post_id", "stream", b"stream", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["post_id", b"post_id", "stream", b"stream", "verdict", b"verdict", "wordings", b"wordings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

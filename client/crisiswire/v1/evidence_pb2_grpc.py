@@ -81,7 +81,7 @@ class EvidenceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateMark(self, request, context):
-        """Needs the read and write scopes. The mark holds for reposts of the claim, and replaces the post's earlier mark.
+        """Needs the read and write scopes. The mark holds for copies of the claim. Of several marks, the newest holds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -95,7 +95,7 @@ class EvidenceServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteMark(self, request, context):
-        """Needs the read and write scopes. Undoes a mark.
+        """Needs the read and write scopes. Undoes a mark, so that the one before it holds again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

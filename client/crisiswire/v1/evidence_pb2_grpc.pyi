@@ -38,11 +38,11 @@ class EvidenceServiceStub:
     DeletePosts: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.DeletePostsRequest, _evidence_pb2.DeletePostsResponse]
     """Needs the admin scope. The posts leave summaries, figures, search and the disk, and a resend stores nothing."""
     CreateMark: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.CreateMarkRequest, _evidence_pb2.CreateMarkResponse]
-    """Needs the read and write scopes. The mark holds for reposts of the claim, and replaces the post's earlier mark."""
+    """Needs the read and write scopes. The mark holds for copies of the claim. Of several marks, the newest holds."""
     ListMarks: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.ListMarksRequest, _evidence_pb2.ListMarksResponse]
     """Needs the read scope. Lists the newest first."""
     DeleteMark: _grpc.UnaryUnaryMultiCallable[_evidence_pb2.DeleteMarkRequest, _evidence_pb2.DeleteMarkResponse]
-    """Needs the read and write scopes. Undoes a mark."""
+    """Needs the read and write scopes. Undoes a mark, so that the one before it holds again."""
 
 @_typing.type_check_only
 class EvidenceServiceAsyncStub(EvidenceServiceStub):
@@ -54,11 +54,11 @@ class EvidenceServiceAsyncStub(EvidenceServiceStub):
     DeletePosts: _aio.UnaryUnaryMultiCallable[_evidence_pb2.DeletePostsRequest, _evidence_pb2.DeletePostsResponse]  # type: ignore[assignment]
     """Needs the admin scope. The posts leave summaries, figures, search and the disk, and a resend stores nothing."""
     CreateMark: _aio.UnaryUnaryMultiCallable[_evidence_pb2.CreateMarkRequest, _evidence_pb2.CreateMarkResponse]  # type: ignore[assignment]
-    """Needs the read and write scopes. The mark holds for reposts of the claim, and replaces the post's earlier mark."""
+    """Needs the read and write scopes. The mark holds for copies of the claim. Of several marks, the newest holds."""
     ListMarks: _aio.UnaryUnaryMultiCallable[_evidence_pb2.ListMarksRequest, _evidence_pb2.ListMarksResponse]  # type: ignore[assignment]
     """Needs the read scope. Lists the newest first."""
     DeleteMark: _aio.UnaryUnaryMultiCallable[_evidence_pb2.DeleteMarkRequest, _evidence_pb2.DeleteMarkResponse]  # type: ignore[assignment]
-    """Needs the read and write scopes. Undoes a mark."""
+    """Needs the read and write scopes. Undoes a mark, so that the one before it holds again."""
 
 class EvidenceServiceServicer(metaclass=_abc_1.ABCMeta):
     """Shows the posts behind a summary, and corrects it."""
@@ -85,7 +85,7 @@ class EvidenceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _evidence_pb2.CreateMarkRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_evidence_pb2.CreateMarkResponse, _abc.Awaitable[_evidence_pb2.CreateMarkResponse]]:
-        """Needs the read and write scopes. The mark holds for reposts of the claim, and replaces the post's earlier mark."""
+        """Needs the read and write scopes. The mark holds for copies of the claim. Of several marks, the newest holds."""
 
     @_abc_1.abstractmethod
     def ListMarks(
@@ -101,6 +101,6 @@ class EvidenceServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _evidence_pb2.DeleteMarkRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_evidence_pb2.DeleteMarkResponse, _abc.Awaitable[_evidence_pb2.DeleteMarkResponse]]:
-        """Needs the read and write scopes. Undoes a mark."""
+        """Needs the read and write scopes. Undoes a mark, so that the one before it holds again."""
 
 def add_EvidenceServiceServicer_to_server(servicer: EvidenceServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -27,7 +27,7 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63risiswire/v1/stream.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xac\x02\n\x06Stream\x12\x0c\n\x04name\x18\x01 \x01(\t\x12)\n\x08language\x18\x02 \x01(\x0e\x32\x17.crisiswire.v1.Language\x12\x0e\n\x06preset\x18\x03 \x01(\t\x12\x35\n\x08settings\x18\x04 \x03(\x0b\x32#.crisiswire.v1.Stream.SettingsEntry\x12,\n\tretention\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\npost_count\x18\x07 \x01(\x03\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"<\n\x13\x43reateStreamRequest\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\"=\n\x14\x43reateStreamResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\"\"\n\x10GetStreamRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\":\n\x11GetStreamResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\";\n\x12ListStreamsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x13ListStreamsResponse\x12&\n\x07streams\x18\x01 \x03(\x0b\x32\x15.crisiswire.v1.Stream\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x13SetRetentionRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12,\n\tretention\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"=\n\x14SetRetentionResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\"%\n\x13\x44\x65leteStreamRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\"\x16\n\x14\x44\x65leteStreamResponse2\xc0\x03\n\rStreamService\x12W\n\x0c\x43reateStream\x12\".crisiswire.v1.CreateStreamRequest\x1a#.crisiswire.v1.CreateStreamResponse\x12N\n\tGetStream\x12\x1f.crisiswire.v1.GetStreamRequest\x1a .crisiswire.v1.GetStreamResponse\x12T\n\x0bListStreams\x12!.crisiswire.v1.ListStreamsRequest\x1a\".crisiswire.v1.ListStreamsResponse\x12W\n\x0cSetRetention\x12\".crisiswire.v1.SetRetentionRequest\x1a#.crisiswire.v1.SetRetentionResponse\x12W\n\x0c\x44\x65leteStream\x12\".crisiswire.v1.DeleteStreamRequest\x1a#.crisiswire.v1.DeleteStreamResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1a\x63risiswire/v1/stream.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xc5\x02\n\x06Stream\x12\x0c\n\x04name\x18\x01 \x01(\t\x12)\n\x08language\x18\x02 \x01(\x0e\x32\x17.crisiswire.v1.Language\x12\x0e\n\x06preset\x18\x03 \x01(\t\x12\x35\n\x08settings\x18\x04 \x03(\x0b\x32#.crisiswire.v1.Stream.SettingsEntry\x12,\n\tretention\x18\x05 \x01(\x0b\x32\x19.google.protobuf.Duration\x12/\n\x0b\x63reate_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\npost_count\x18\x07 \x01(\x03\x12\x17\n\x0ftrusted_authors\x18\x08 \x03(\t\x1a/\n\rSettingsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"<\n\x13\x43reateStreamRequest\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\"=\n\x14\x43reateStreamResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\"\"\n\x10GetStreamRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\":\n\x11GetStreamResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\";\n\x12ListStreamsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x13ListStreamsResponse\x12&\n\x07streams\x18\x01 \x03(\x0b\x32\x15.crisiswire.v1.Stream\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"S\n\x13SetRetentionRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12,\n\tretention\x18\x02 \x01(\x0b\x32\x19.google.protobuf.Duration\"=\n\x14SetRetentionResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\";\n\x18SetTrustedAuthorsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07\x61uthors\x18\x02 \x03(\t\"B\n\x19SetTrustedAuthorsResponse\x12%\n\x06stream\x18\x01 \x01(\x0b\x32\x15.crisiswire.v1.Stream\"\x12\n\x10GetCallerRequest\"B\n\x11GetCallerResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06scopes\x18\x02 \x03(\t\x12\x0f\n\x07streams\x18\x03 \x03(\t\"%\n\x13\x44\x65leteStreamRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\"\x16\n\x14\x44\x65leteStreamResponse2\xf8\x04\n\rStreamService\x12W\n\x0c\x43reateStream\x12\".crisiswire.v1.CreateStreamRequest\x1a#.crisiswire.v1.CreateStreamResponse\x12N\n\tGetStream\x12\x1f.crisiswire.v1.GetStreamRequest\x1a .crisiswire.v1.GetStreamResponse\x12T\n\x0bListStreams\x12!.crisiswire.v1.ListStreamsRequest\x1a\".crisiswire.v1.ListStreamsResponse\x12W\n\x0cSetRetention\x12\".crisiswire.v1.SetRetentionRequest\x1a#.crisiswire.v1.SetRetentionResponse\x12\x66\n\x11SetTrustedAuthors\x12\'.crisiswire.v1.SetTrustedAuthorsRequest\x1a(.crisiswire.v1.SetTrustedAuthorsResponse\x12N\n\tGetCaller\x12\x1f.crisiswire.v1.GetCallerRequest\x1a .crisiswire.v1.GetCallerResponse\x12W\n\x0c\x44\x65leteStream\x12\".crisiswire.v1.DeleteStreamRequest\x1a#.crisiswire.v1.DeleteStreamResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,29 +37,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_STREAM_SETTINGSENTRY']._loaded_options = None
   _globals['_STREAM_SETTINGSENTRY']._serialized_options = b'8\001'
   _globals['_STREAM']._serialized_start=137
-  _globals['_STREAM']._serialized_end=437
-  _globals['_STREAM_SETTINGSENTRY']._serialized_start=390
-  _globals['_STREAM_SETTINGSENTRY']._serialized_end=437
-  _globals['_CREATESTREAMREQUEST']._serialized_start=439
-  _globals['_CREATESTREAMREQUEST']._serialized_end=499
-  _globals['_CREATESTREAMRESPONSE']._serialized_start=501
-  _globals['_CREATESTREAMRESPONSE']._serialized_end=562
-  _globals['_GETSTREAMREQUEST']._serialized_start=564
-  _globals['_GETSTREAMREQUEST']._serialized_end=598
-  _globals['_GETSTREAMRESPONSE']._serialized_start=600
-  _globals['_GETSTREAMRESPONSE']._serialized_end=658
-  _globals['_LISTSTREAMSREQUEST']._serialized_start=660
-  _globals['_LISTSTREAMSREQUEST']._serialized_end=719
-  _globals['_LISTSTREAMSRESPONSE']._serialized_start=721
-  _globals['_LISTSTREAMSRESPONSE']._serialized_end=807
-  _globals['_SETRETENTIONREQUEST']._serialized_start=809
-  _globals['_SETRETENTIONREQUEST']._serialized_end=892
-  _globals['_SETRETENTIONRESPONSE']._serialized_start=894
-  _globals['_SETRETENTIONRESPONSE']._serialized_end=955
-  _globals['_DELETESTREAMREQUEST']._serialized_start=957
-  _globals['_DELETESTREAMREQUEST']._serialized_end=994
-  _globals['_DELETESTREAMRESPONSE']._serialized_start=996
-  _globals['_DELETESTREAMRESPONSE']._serialized_end=1018
-  _globals['_STREAMSERVICE']._serialized_start=1021
-  _globals['_STREAMSERVICE']._serialized_end=1469
+  _globals['_STREAM']._serialized_end=462
+  _globals['_STREAM_SETTINGSENTRY']._serialized_start=415
+  _globals['_STREAM_SETTINGSENTRY']._serialized_end=462
+  _globals['_CREATESTREAMREQUEST']._serialized_start=464
+  _globals['_CREATESTREAMREQUEST']._serialized_end=524
+  _globals['_CREATESTREAMRESPONSE']._serialized_start=526
+  _globals['_CREATESTREAMRESPONSE']._serialized_end=587
+  _globals['_GETSTREAMREQUEST']._serialized_start=589
+  _globals['_GETSTREAMREQUEST']._serialized_end=623
+  _globals['_GETSTREAMRESPONSE']._serialized_start=625
+  _globals['_GETSTREAMRESPONSE']._serialized_end=683
+  _globals['_LISTSTREAMSREQUEST']._serialized_start=685
+  _globals['_LISTSTREAMSREQUEST']._serialized_end=744
+  _globals['_LISTSTREAMSRESPONSE']._serialized_start=746
+  _globals['_LISTSTREAMSRESPONSE']._serialized_end=832
+  _globals['_SETRETENTIONREQUEST']._serialized_start=834
+  _globals['_SETRETENTIONREQUEST']._serialized_end=917
+  _globals['_SETRETENTIONRESPONSE']._serialized_start=919
+  _globals['_SETRETENTIONRESPONSE']._serialized_end=980
+  _globals['_SETTRUSTEDAUTHORSREQUEST']._serialized_start=982
+  _globals['_SETTRUSTEDAUTHORSREQUEST']._serialized_end=1041
+  _globals['_SETTRUSTEDAUTHORSRESPONSE']._serialized_start=1043
+  _globals['_SETTRUSTEDAUTHORSRESPONSE']._serialized_end=1109
+  _globals['_GETCALLERREQUEST']._serialized_start=1111
+  _globals['_GETCALLERREQUEST']._serialized_end=1129
+  _globals['_GETCALLERRESPONSE']._serialized_start=1131
+  _globals['_GETCALLERRESPONSE']._serialized_end=1197
+  _globals['_DELETESTREAMREQUEST']._serialized_start=1199
+  _globals['_DELETESTREAMREQUEST']._serialized_end=1236
+  _globals['_DELETESTREAMRESPONSE']._serialized_start=1238
+  _globals['_DELETESTREAMRESPONSE']._serialized_end=1260
+  _globals['_STREAMSERVICE']._serialized_start=1263
+  _globals['_STREAMSERVICE']._serialized_end=1895
 # @@protoc_insertion_point(module_scope)

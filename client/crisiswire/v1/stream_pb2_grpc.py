@@ -55,6 +55,16 @@ class StreamServiceStub:
                 request_serializer=crisiswire_dot_v1_dot_stream__pb2.SetRetentionRequest.SerializeToString,
                 response_deserializer=crisiswire_dot_v1_dot_stream__pb2.SetRetentionResponse.FromString,
                 _registered_method=True)
+        self.SetTrustedAuthors = channel.unary_unary(
+                '/crisiswire.v1.StreamService/SetTrustedAuthors',
+                request_serializer=crisiswire_dot_v1_dot_stream__pb2.SetTrustedAuthorsRequest.SerializeToString,
+                response_deserializer=crisiswire_dot_v1_dot_stream__pb2.SetTrustedAuthorsResponse.FromString,
+                _registered_method=True)
+        self.GetCaller = channel.unary_unary(
+                '/crisiswire.v1.StreamService/GetCaller',
+                request_serializer=crisiswire_dot_v1_dot_stream__pb2.GetCallerRequest.SerializeToString,
+                response_deserializer=crisiswire_dot_v1_dot_stream__pb2.GetCallerResponse.FromString,
+                _registered_method=True)
         self.DeleteStream = channel.unary_unary(
                 '/crisiswire.v1.StreamService/DeleteStream',
                 request_serializer=crisiswire_dot_v1_dot_stream__pb2.DeleteStreamRequest.SerializeToString,
@@ -67,7 +77,7 @@ class StreamServiceServicer:
     """
 
     def CreateStream(self, request, context):
-        """Needs the write scope, or admin to choose a preset, settings or retention. A name in use is ALREADY_EXISTS.
+        """Needs the write scope, or admin to choose more than a name and a language. A name in use is ALREADY_EXISTS.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -89,6 +99,20 @@ class StreamServiceServicer:
 
     def SetRetention(self, request, context):
         """Needs the admin scope.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SetTrustedAuthors(self, request, context):
+        """Needs the admin scope. The stream's posts are read again, and its other calls wait for that.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCaller(self, request, context):
+        """Needs any token, and says what it allows.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -123,6 +147,16 @@ def add_StreamServiceServicer_to_server(servicer, server):
                     servicer.SetRetention,
                     request_deserializer=crisiswire_dot_v1_dot_stream__pb2.SetRetentionRequest.FromString,
                     response_serializer=crisiswire_dot_v1_dot_stream__pb2.SetRetentionResponse.SerializeToString,
+            ),
+            'SetTrustedAuthors': grpc.unary_unary_rpc_method_handler(
+                    servicer.SetTrustedAuthors,
+                    request_deserializer=crisiswire_dot_v1_dot_stream__pb2.SetTrustedAuthorsRequest.FromString,
+                    response_serializer=crisiswire_dot_v1_dot_stream__pb2.SetTrustedAuthorsResponse.SerializeToString,
+            ),
+            'GetCaller': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCaller,
+                    request_deserializer=crisiswire_dot_v1_dot_stream__pb2.GetCallerRequest.FromString,
+                    response_serializer=crisiswire_dot_v1_dot_stream__pb2.GetCallerResponse.SerializeToString,
             ),
             'DeleteStream': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteStream,
@@ -239,6 +273,60 @@ class StreamService:
             '/crisiswire.v1.StreamService/SetRetention',
             crisiswire_dot_v1_dot_stream__pb2.SetRetentionRequest.SerializeToString,
             crisiswire_dot_v1_dot_stream__pb2.SetRetentionResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SetTrustedAuthors(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/crisiswire.v1.StreamService/SetTrustedAuthors',
+            crisiswire_dot_v1_dot_stream__pb2.SetTrustedAuthorsRequest.SerializeToString,
+            crisiswire_dot_v1_dot_stream__pb2.SetTrustedAuthorsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCaller(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/crisiswire.v1.StreamService/GetCaller',
+            crisiswire_dot_v1_dot_stream__pb2.GetCallerRequest.SerializeToString,
+            crisiswire_dot_v1_dot_stream__pb2.GetCallerResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -34,13 +34,17 @@ class StreamServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> StreamServiceAsyncStub: ...
     CreateStream: _grpc.UnaryUnaryMultiCallable[_stream_pb2.CreateStreamRequest, _stream_pb2.CreateStreamResponse]
-    """Needs the write scope, or admin to choose a preset, settings or retention. A name in use is ALREADY_EXISTS."""
+    """Needs the write scope, or admin to choose more than a name and a language. A name in use is ALREADY_EXISTS."""
     GetStream: _grpc.UnaryUnaryMultiCallable[_stream_pb2.GetStreamRequest, _stream_pb2.GetStreamResponse]
     """Needs the read scope."""
     ListStreams: _grpc.UnaryUnaryMultiCallable[_stream_pb2.ListStreamsRequest, _stream_pb2.ListStreamsResponse]
     """Needs the read scope, and lists only the streams that the caller may read, by name."""
     SetRetention: _grpc.UnaryUnaryMultiCallable[_stream_pb2.SetRetentionRequest, _stream_pb2.SetRetentionResponse]
     """Needs the admin scope."""
+    SetTrustedAuthors: _grpc.UnaryUnaryMultiCallable[_stream_pb2.SetTrustedAuthorsRequest, _stream_pb2.SetTrustedAuthorsResponse]
+    """Needs the admin scope. The stream's posts are read again, and its other calls wait for that."""
+    GetCaller: _grpc.UnaryUnaryMultiCallable[_stream_pb2.GetCallerRequest, _stream_pb2.GetCallerResponse]
+    """Needs any token, and says what it allows."""
     DeleteStream: _grpc.UnaryUnaryMultiCallable[_stream_pb2.DeleteStreamRequest, _stream_pb2.DeleteStreamResponse]
     """Needs the admin scope. Erases the stream and all its posts."""
 
@@ -50,13 +54,17 @@ class StreamServiceAsyncStub(StreamServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateStream: _aio.UnaryUnaryMultiCallable[_stream_pb2.CreateStreamRequest, _stream_pb2.CreateStreamResponse]  # type: ignore[assignment]
-    """Needs the write scope, or admin to choose a preset, settings or retention. A name in use is ALREADY_EXISTS."""
+    """Needs the write scope, or admin to choose more than a name and a language. A name in use is ALREADY_EXISTS."""
     GetStream: _aio.UnaryUnaryMultiCallable[_stream_pb2.GetStreamRequest, _stream_pb2.GetStreamResponse]  # type: ignore[assignment]
     """Needs the read scope."""
     ListStreams: _aio.UnaryUnaryMultiCallable[_stream_pb2.ListStreamsRequest, _stream_pb2.ListStreamsResponse]  # type: ignore[assignment]
     """Needs the read scope, and lists only the streams that the caller may read, by name."""
     SetRetention: _aio.UnaryUnaryMultiCallable[_stream_pb2.SetRetentionRequest, _stream_pb2.SetRetentionResponse]  # type: ignore[assignment]
     """Needs the admin scope."""
+    SetTrustedAuthors: _aio.UnaryUnaryMultiCallable[_stream_pb2.SetTrustedAuthorsRequest, _stream_pb2.SetTrustedAuthorsResponse]  # type: ignore[assignment]
+    """Needs the admin scope. The stream's posts are read again, and its other calls wait for that."""
+    GetCaller: _aio.UnaryUnaryMultiCallable[_stream_pb2.GetCallerRequest, _stream_pb2.GetCallerResponse]  # type: ignore[assignment]
+    """Needs any token, and says what it allows."""
     DeleteStream: _aio.UnaryUnaryMultiCallable[_stream_pb2.DeleteStreamRequest, _stream_pb2.DeleteStreamResponse]  # type: ignore[assignment]
     """Needs the admin scope. Erases the stream and all its posts."""
 
@@ -69,7 +77,7 @@ class StreamServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _stream_pb2.CreateStreamRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_stream_pb2.CreateStreamResponse, _abc.Awaitable[_stream_pb2.CreateStreamResponse]]:
-        """Needs the write scope, or admin to choose a preset, settings or retention. A name in use is ALREADY_EXISTS."""
+        """Needs the write scope, or admin to choose more than a name and a language. A name in use is ALREADY_EXISTS."""
 
     @_abc_1.abstractmethod
     def GetStream(
@@ -94,6 +102,22 @@ class StreamServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_stream_pb2.SetRetentionResponse, _abc.Awaitable[_stream_pb2.SetRetentionResponse]]:
         """Needs the admin scope."""
+
+    @_abc_1.abstractmethod
+    def SetTrustedAuthors(
+        self,
+        request: _stream_pb2.SetTrustedAuthorsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stream_pb2.SetTrustedAuthorsResponse, _abc.Awaitable[_stream_pb2.SetTrustedAuthorsResponse]]:
+        """Needs the admin scope. The stream's posts are read again, and its other calls wait for that."""
+
+    @_abc_1.abstractmethod
+    def GetCaller(
+        self,
+        request: _stream_pb2.GetCallerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_stream_pb2.GetCallerResponse, _abc.Awaitable[_stream_pb2.GetCallerResponse]]:
+        """Needs any token, and says what it allows."""
 
     @_abc_1.abstractmethod
     def DeleteStream(

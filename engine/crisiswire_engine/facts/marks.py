@@ -1,6 +1,6 @@
 """People's verdicts on claims, and which posts they hold for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,8 @@ class Mark:
     id: int
     verdict: Verdict
     claim: Claim
+    made: int = 0
+    """In microseconds since 1970."""
 
 
 class Marks:
@@ -26,6 +28,9 @@ class Marks:
 
     def __len__(self) -> int:
         return len(self._by_terms)
+
+    def __iter__(self) -> Iterator[Mark]:
+        return iter(self._by_terms.values())
 
     def may_reach(self, terms: bytes) -> bool:
         """A quick test on `Doc.terms`, as bytes, that is true of every post that has a mark."""

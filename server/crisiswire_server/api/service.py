@@ -60,6 +60,8 @@ class Service:
             "GetStream": streams.get_stream,
             "ListStreams": streams.list_streams,
             "SetRetention": streams.set_retention,
+            "SetTrustedAuthors": streams.set_trusted_authors,
+            "GetCaller": streams.get_caller,
             "DeleteStream": streams.delete_stream,
             "ListPosts": evidence.list_posts,
             "DeletePosts": evidence.delete_posts,

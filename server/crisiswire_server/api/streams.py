@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing
+from dataclasses import replace
 
 from google.protobuf.duration_pb2 import Duration
 
@@ -9,7 +10,7 @@ from crisiswire.v1 import stream_pb2 as pb
 from crisiswire_server import clock
 from crisiswire_server.api.owners import Owners
 from crisiswire_server.api.turns import Turns
-from crisiswire_server.api.validation import check_language, check_name, retention_of
+from crisiswire_server.api.validation import authors_of, check_language, check_name, retention_of
 from crisiswire_server.errors import ServiceError
 from crisiswire_server.owner.host import Host
 from crisiswire_server.paging import page_size, read_token, write_token
@@ -25,10 +26,11 @@ class StreamService:
         stream = request.stream
         check_name(stream.name)
         preset, retention = stream.preset or "default", retention_of(stream.retention)
-        plain = preset == "default" and not stream.settings and not retention
+        plain = preset == "default" and not stream.settings and not retention and not stream.trusted_authors
         caller.require(Scope.WRITE if plain else Scope.ADMIN, stream.name)
         check_language(stream.language)
         info = StreamInfo(stream.name, stream.language, preset, dict(stream.settings), retention, clock.now())
+        info = replace(info, trusted=authors_of(stream.trusted_authors))
         async with self._turns.state(info.name):
             await self._owners.call(info.name, Host.create_stream, info)
         return pb.CreateStreamResponse(stream=_message(info, 0))
@@ -53,6 +55,20 @@ class StreamService:
         caller.require(Scope.ADMIN, request.stream)
         await asyncio.to_thread(self._store.set_retention, request.stream, retention_of(request.retention))
         return pb.SetRetentionResponse(stream=await asyncio.to_thread(self._named, request.stream))
+
+    async def set_trusted_authors(
+        self, caller: Caller, request: pb.SetTrustedAuthorsRequest
+    ) -> pb.SetTrustedAuthorsResponse:
+        check_name(request.stream)
+        caller.require(Scope.ADMIN, request.stream)
+        async with self._turns.state(request.stream):
+            await self._owners.call(request.stream, Host.set_trusted, request.stream, authors_of(request.authors))
+        return pb.SetTrustedAuthorsResponse(stream=await asyncio.to_thread(self._named, request.stream))
+
+    async def get_caller(self, caller: Caller, _: pb.GetCallerRequest) -> pb.GetCallerResponse:
+        token = caller.token
+        scopes = [scope.value for scope in Scope if {scope, Scope.ADMIN} & set(token.scopes)]
+        return pb.GetCallerResponse(name=token.name, scopes=scopes, streams=token.streams)
 
     async def delete_stream(self, caller: Caller, request: pb.DeleteStreamRequest) -> pb.DeleteStreamResponse:
         check_name(request.stream)
@@ -88,4 +104,5 @@ def _message(info: StreamInfo, posts: int) -> pb.Stream:
         retention=Duration(seconds=info.retention // clock.SECOND) if info.retention else None,
         create_time=clock.to_timestamp(info.created),
         post_count=posts,
+        trusted_authors=info.trusted,
     )

@@ -1,8 +1,10 @@
 """Checks on requests that need no stream to be opened."""
 
+from collections.abc import Sequence
+
 from google.protobuf.duration_pb2 import Duration
 
-from crisiswire.limits import MAX_NAME_CHARACTERS
+from crisiswire.limits import MAX_AUTHOR_BYTES, MAX_NAME_CHARACTERS, MAX_TRUSTED_AUTHORS
 from crisiswire.v1.post_pb2 import Language
 from crisiswire_server.clock import SECOND
 from crisiswire_server.errors import invalid, over_limit
@@ -35,3 +37,10 @@ def retention_of(duration: Duration) -> int:
     if (duration.seconds or duration.nanos) and not 1 <= duration.seconds <= LONGEST_RETENTION_SECONDS:
         raise invalid("retention must be from one second to 100 years, or unset to keep posts for ever")
     return duration.seconds * SECOND
+
+
+def authors_of(trusted: Sequence[str]) -> tuple[str, ...]:
+    check_count("the number of trusted authors", len(trusted), MAX_TRUSTED_AUTHORS)
+    if not all(0 < len(author.encode()) <= MAX_AUTHOR_BYTES for author in trusted):
+        raise invalid(f"a trusted author's name must have from 1 to {MAX_AUTHOR_BYTES} bytes")
+    return tuple(sorted(set(trusted)))

@@ -40,6 +40,7 @@ def list_streams(client: Client, style: str) -> None:
 @preset_option
 @settings_option
 @click.option("--retention", type=_retention, metavar="AGE", help="Delete posts this long after they arrive: 30d.")
+@click.option("--trust", "trusted", multiple=True, metavar="AUTHOR", help="An author who outweighs the crowd.")
 @format_option
 @client_options()
 def create(
@@ -49,10 +50,14 @@ def create(
     preset: str,
     settings: dict[str, str],
     retention: timedelta | None,
+    trusted: tuple[str, ...],
     style: str,
 ) -> None:
     """Create a stream with settings of your choice. `ingest` creates one with the defaults."""
-    _show(client.create_stream(name, language=language, preset=preset, settings=settings, retention=retention), style)
+    made = client.create_stream(
+        name, language=language, preset=preset, settings=settings, retention=retention, trusted_authors=trusted
+    )
+    _show(made, style)
 
 
 @streams.command()
@@ -72,6 +77,20 @@ def show(client: Client, name: str, style: str) -> None:
 def retention(client: Client, name: str, age: timedelta, style: str) -> None:
     """Delete a stream's posts, those it has too, at AGE after they arrive: 12h, 30d, or off."""
     _show(client.set_retention(name, age), style)
+
+
+@streams.command()
+@click.argument("name")
+@click.argument("authors", nargs=-1, required=True)
+@click.option("--remove", is_flag=True, help="Stop trusting them.")
+@format_option
+@client_options()
+def trust(client: Client, name: str, authors: tuple[str, ...], remove: bool, style: str) -> None:
+    """Let these authors' reports outweigh the crowd's. Write each name exactly as its posts do."""
+    trusted = set(client.get_stream(name).trusted_authors)
+    if remove and (strangers := set(authors) - trusted):
+        raise click.ClickException(f"{min(strangers)!r} is not among the trusted authors of {name!r}")
+    _show(client.set_trusted_authors(name, sorted(trusted - set(authors) if remove else trusted | set(authors))), style)
 
 
 @streams.command()
@@ -98,5 +117,6 @@ def _show(stream: Stream, style: str) -> None:
         f"preset {stream.preset}" * (stream.preset != "default"),
         *(f"{name}={value}" for name, value in sorted(stream.settings.items())),
         f"posts kept for {kept}" * bool(stream.retention.seconds),
+        f"trusts {', '.join(stream.trusted_authors)}" * bool(stream.trusted_authors),
     )
     terminal.show(f"{stream.name}: {details}")

@@ -54,7 +54,7 @@ class Corrections:
         with self._log.view() as view:
             self._stored = view.marks()
         decode = msgspec.msgpack.Decoder(Claim).decode
-        self.marks = Marks([Mark(mark.id, Verdict(mark.verdict), decode(mark.claim)) for mark in self._stored])
+        self.marks = Marks([Mark(m.id, Verdict(m.verdict), decode(m.claim), m.created) for m in self._stored])
 
 
 def _message(mark: StoredMark, post: StoredPost | None) -> evidence_pb2.Mark:

@@ -72,6 +72,13 @@ class Host:
             seat.vacate(save=False)
             self._store.delete(name)
 
+    def set_trusted(self, name: str, authors: tuple[str, ...]) -> None:
+        """What was believed depends on them, so the stream is opened afresh."""
+        with self._residents.seat(name) as seat:
+            if self._store.get(name).trusted != authors:
+                self._store.set_trusted(name, authors)
+                seat.vacate(save=False)
+
     def ingest(self, requests: Sequence[ClassifyAndIngestRequest]) -> Ingested:
         """The requests have the same stream and language, and are committed together or not at all."""
         name, language = requests[0].stream, requests[0].language

@@ -61,8 +61,12 @@ class Caller:
     gate: Gate
     sha256: str
 
+    @property
+    def token(self) -> Token:
+        return self.gate.token(self.sha256)
+
     def require(self, scope: Scope, stream: str | None = None) -> None:
-        token = self.gate.token(self.sha256)
+        token = self.token
         if scope not in token.scopes and Scope.ADMIN not in token.scopes:
             raise _denied(f"this needs a token with the {scope} scope")
         if stream is not None and not self.may_see(stream):
@@ -70,11 +74,11 @@ class Caller:
 
     def require_all_streams(self, scope: Scope) -> None:
         self.require(scope)
-        if self.gate.token(self.sha256).streams:
+        if self.token.streams:
             raise _denied("this needs a token that is not limited to some streams")
 
     def may_see(self, stream: str) -> bool:
-        streams = self.gate.token(self.sha256).streams
+        streams = self.token.streams
         return not streams or stream in streams
 
 
