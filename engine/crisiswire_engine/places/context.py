@@ -17,7 +17,7 @@ LONGEST_WAIT, MEMORY = 256, 4096
 WORLD = 8e9**0.75
 COUNTRY_PULL, STREAM_PULL, POST_PULL = 2.0, 6.0, 30.0
 """How much likelier a post is to name a place where the stream is, or where its other names are, than anywhere."""
-UNLISTED, UNLISTED_NEARBY = 30.0, 10_000.0
+UNLISTED, UNLISTED_NEARBY = 30.0, 5000.0
 """The weight of a place that the gazetteer lacks: always, and in addition once the stream is known to be somewhere."""
 NOWHERE = 0
 """Its key in a table of pulls."""

@@ -27,11 +27,12 @@ FACILITY = re.compile(
 WORD = re.compile(r"[^\W_]+")
 CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 HAN = re.compile(r"[\u3400-\u9fff]")
-HAN_AREA = re.compile(f"(?<=..)(?:{'|'.join(chinese.AREA_WORDS.split())})$")
+HAN_AREA = re.compile(f"^(?:位于|在)|(?<=..)(?:{'|'.join(chinese.AREA_WORDS.split())})$")
 HAN_SUFFIX = re.compile("|".join(chinese.SUFFIXES.split()))
 HAN_STREET = re.compile("[东西南北中]?(?:路|街(?!道)|大道|大街|巷)")
 LEAST_PEOPLE = {Level.COUNTRY: 100_000, Level.PROVINCE: 20_000}
 FAME = {Level.COUNTRY: 4, Level.PROVINCE: 2}
+NAMESAKE_WEIGHT = 100
 OWN_WEIGHT = 1_000_000
 """An operator lists a place because posts are likely to mean it, so it weighs more than any city."""
 
@@ -129,7 +130,7 @@ def _chinese(name: str, lookup: Lookup) -> dict[Place, float]:
             lone = inner
         rest, found = rest[suffix.end() if suffix else end :], inner
     # A shop or a firm, such as 北京烤鸭店, can be named after anywhere.
-    return {place: weight * 0.002 for place, weight in found.items()} if found is lone else found
+    return {place: min(weight / 100, NAMESAKE_WEIGHT) for place, weight in found.items()} if found is lone else found
 
 
 def _weigh(named: list[tuple[Place, Form]]) -> dict[Place, float]:

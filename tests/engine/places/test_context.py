@@ -63,6 +63,7 @@ def test_a_list_of_countries_stays_one():
 
 def test_a_shop_is_not_where_it_is_named_after():
     assert within(after(*[["福建"]] * 50), "北京烤鸭店") is None
+    assert within(after(*[["福建"]] * 50), "屏南青石镇") == "Fujian"
 
 
 def test_a_stream_that_moves_is_followed():

@@ -32,7 +32,10 @@ def lineage(world, name, language="en"):
         ("Ft. Worth|Fort Worth TX|downtown Fort Worth", "United States > Texas > Tarrant County > Fort Worth"),
         ("Québec province|Province of Quebec|QC", "Canada > Quebec"),
         ("陕西|陕西省|陝西|Shaanxi|陕西北部", "China > Shaanxi"),
-        ("屏南|屏南县|屏南縣|福建宁德屏南|福建省宁德市屏南县青石村3组|屏南县城", "China > Fujian > Ningde > Pingnan"),
+        (
+            "屏南|屏南县|屏南縣|福建宁德屏南|福建省宁德市屏南县青石村3组|屏南县城|位于屏南县",
+            "China > Fujian > Ningde > Pingnan",
+        ),
         ("黔东南|黔东南州|黔东南苗族侗族自治州", "China > Guizhou > Qiandongnan"),
     ],
 )
