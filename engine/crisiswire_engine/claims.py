@@ -1,15 +1,23 @@
-"""Whether two posts state the same thing."""
+"""Whether two posts state the same thing, or opposite things."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from crisiswire_engine.labels import FACILITIES, Flag
 from crisiswire_engine.lang import Language
 from crisiswire_engine.text.tokens import NUMBER, STOP_WORD, WORD, Tokens
 
+if TYPE_CHECKING:
+    from crisiswire_engine.posts import Doc
+
 SAME_FACT_OVERLAP = 0.7
+DENIED_SHARE, LEAST_DENIED_SHARE = 0.4, 0.15
+"""Of the shorter and of the longer of a claim and its denial, the share of words that are in both."""
 SAME_PHRASE = re.compile(r"(?: ?[\w']){0,12} ?")
 
 
@@ -77,3 +85,39 @@ def _negated_terms(tokens: Tokens, post: int, negations: list[tuple[int, int]]) 
             if start <= offset + end or SAME_PHRASE.fullmatch(tokens.folded, offset + end, start):
                 terms.add(int(tokens.hashes[content[place]]))
     return frozenset(terms)
+
+
+def supports(doc: Doc, other: Doc) -> bool:
+    """Whether the post is evidence for the other. Posts that contradict each other never are."""
+    return doc.claim.supports(other.claim) and not contradicts(doc, other)
+
+
+def contradicts(doc: Doc, other: Doc) -> bool:
+    """For posts about one thing: only one is a denial, or they give opposite states."""
+    return bool((doc.study.flags ^ other.study.flags) & Flag.DENIAL) or opposed(doc, other)
+
+
+def opposed(doc: Doc, other: Doc) -> bool:
+    ours, theirs = doc.once(_stances), other.once(_stances)
+    return any((what, not side) in theirs - ours for what, side in ours - theirs)
+
+
+def is_denied_by(doc: Doc, denial: Doc, common: Set[int]) -> bool:
+    """Whether the post makes the claim that the other denies. The `common` words say nothing of that."""
+    ours, theirs = doc.claim.words - common, denial.claim.words - common
+    shared, (shorter, longer) = ours & theirs, sorted([len(ours), len(theirs)])
+    if len(shared) < max(2 + (shorter > 3), DENIED_SHARE * shorter, LEAST_DENIED_SHARE * longer):
+        return False
+    return Flag.DENIAL not in doc.study.flags and not doc.claim.negated_terms & shared
+
+
+def _stances(doc: Doc) -> frozenset[tuple[int, bool]]:
+    """The states that the reader found, and the sides that the post's words take of some pairs of opposites."""
+    found = [divmod((each.lastindex or 0) - 1, 2) for each in _opposites(doc.language).finditer(doc.folded)]
+    states = [(int(span.tag), span.up) for span in doc.study.spans if span.tag in FACILITIES]
+    return frozenset([*states, *((-pair, bool(side)) for pair, side in found)])
+
+
+@cache
+def _opposites(language: Language) -> re.Pattern[str]:
+    return re.compile("|".join(f"({pattern})" for pair in language.phrasing.opposites for pattern in pair))

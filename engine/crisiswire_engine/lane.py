@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crisiswire_engine.archive import Archive
+from crisiswire_engine.claims import supports
 from crisiswire_engine.dcbrts.pipeline import DcbrtsPipeline
 from crisiswire_engine.lang import CHINESE, ENGLISH
 from crisiswire_engine.models import Models
@@ -16,7 +17,6 @@ from crisiswire_engine.settings import Settings
 from crisiswire_engine.sketches.repeats import Repeats
 from crisiswire_engine.state import State, Stateful, gather, scatter
 from crisiswire_engine.tasa.pipeline import TasaPipeline
-from crisiswire_engine.witnesses import Witnesses
 
 MOST_WORDINGS = 50
 
@@ -46,9 +46,8 @@ class Lane:
         return list(map(Candidate, sources, *counts, strict=False))
 
     def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Item]:
-        witnesses = Witnesses([each.source for each in candidates])
         return [
-            self._with_evidence(line, [candidates[at] for at in witnesses.of(line.source)])
+            self._with_evidence(line, [each for each in candidates if supports(each.source, line.source)])
             for line in self.pipeline.summarize(candidates, budget)
         ]
 
@@ -82,8 +81,9 @@ class Lanes:
 
     def add(self, posts: Posts) -> list[Batch]:
         batches = []
-        for lane, batch in self._batches(posts):
-            batch.copies[:] = lane.repeats.update(batch.tokens.fingerprints, batch.authors, batch.seqs)
+        for part, (lane, batch) in zip(posts.reading.parts, self._batches(posts), strict=True):
+            named = batch.authors * posts.named[part.posts]
+            batch.copies[:] = lane.repeats.update(batch.tokens.fingerprints, named, batch.seqs)
             lane.posts += len(batch)
             lane.pipeline.update(batch)
             batches.append(batch)

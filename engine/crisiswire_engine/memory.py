@@ -7,7 +7,7 @@ import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from crisiswire_engine.facts.marks import Marks
-from crisiswire_engine.kernel import Hashes, Ints
+from crisiswire_engine.kernel import Hashes, Ints, Mask
 from crisiswire_engine.labels import Category, Labels
 from crisiswire_engine.lang import BY_NUMBER, NUMBER_OF, Language
 from crisiswire_engine.models import Models
@@ -84,11 +84,12 @@ class MemoryLog:
         return Posts(reading, *self._columns(posts), self.posts)
 
     @staticmethod
-    def _columns(posts: list[StoredPost]) -> tuple[Ints, Ints, Hashes]:
+    def _columns(posts: list[StoredPost]) -> tuple[Ints, Ints, Hashes, Mask]:
         return (
             np.array([post.seq for post in posts], np.int64),
             np.array([post.time if post.has_own_time else NO_TIME for post in posts], np.int64),
             np.array([post.author_key for post in posts], np.uint64),
+            np.array([bool(post.author) for post in posts], np.bool_),
         )
 
 

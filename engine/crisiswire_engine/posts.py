@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from crisiswire_engine.claims import Claim, claim_of
-from crisiswire_engine.kernel import Hashes, Ints
+from crisiswire_engine.kernel import Hashes, Ints, Mask
 from crisiswire_engine.labels import Category, Labels, Span, Study, Tag
 from crisiswire_engine.lang import Language
 from crisiswire_engine.sketches.terms import features_of
@@ -34,6 +34,8 @@ class Posts:
     """Each post's own time in microseconds since 1970, or NO_TIME."""
     authors: Hashes
     """A post with no author counts as its own author."""
+    named: Mask
+    """Which posts have an author."""
     whole: Fetch
 
 
@@ -89,6 +91,7 @@ class Doc:
         self.post, self.language, self.tokens, self.index, self.study = post, language, tokens, index, study
         start, end = tokens.lines[index].tolist()
         self.cleaned, self.folded = tokens.cleaned[start:end], tokens.folded[start:end]
+        self._answers: dict[object, Any] = {}
 
     @cached_property
     def terms(self) -> Hashes:
@@ -115,6 +118,13 @@ class Doc:
     def cut_off(self) -> bool:
         text = self.post.text
         return self.language.cut_off.search(text, max(len(text) - 120, 0)) is not None
+
+    def once[Answer](self, work_out: Callable[[Doc], Answer]) -> Answer:
+        """Remembers what a function makes of the post, for as long as the archive keeps it."""
+        if work_out not in self._answers:
+            self._answers[work_out] = work_out(self)
+        answer: Answer = self._answers[work_out]
+        return answer
 
     def words(self) -> list[str]:
         return [self.folded[start:end] for start, end in self.bounds.tolist()]

@@ -53,7 +53,9 @@ class Stream:
 
     def briefing(self, query: Query, lanes: Lanes | None = None) -> Briefing:
         """With `lanes` of only some of the posts, the lines come from those."""
-        evidence = Evidence(self.archive, self.lanes.by_language, self.ledger.marks, self._models.gazetteer)
+        evidence = Evidence(
+            self.archive, self.lanes.by_language, self.ledger.marks, self._models.gazetteer, self.ledger.trusted
+        )
         return compose(query, self.ledger, lanes or self.lanes, evidence)
 
     def state(self) -> State:

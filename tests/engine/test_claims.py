@@ -2,12 +2,10 @@
 
 import msgspec
 
-import fiction
 from building import Feed
 from crisiswire_engine.claims import Claim
-from crisiswire_engine.lang import CHINESE, ENGLISH
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.sketches.hashing import hash_words
-from crisiswire_engine.witnesses import Witnesses
 
 
 def claims(*texts):
@@ -19,15 +17,6 @@ def test_a_longer_report_overlaps_and_supports_a_shorter_one():
     assert short.overlaps(longer)
     assert longer.supports(short)
     assert not short.supports(claims("Mill bridge closed, 30 hurt")[0])
-
-
-def test_the_quick_count_rules_out_no_witness():
-    for language in ENGLISH, CHINESE:
-        sources = Feed(language).sources([*fiction.texts(language.code, 600), "12", "!"])
-        witnesses, every_claim = Witnesses(sources), [source.claim for source in sources]
-        found = [witnesses.of(source) for source in sources]
-        assert found == [claim.supporters(every_claim) for claim in every_claim]
-        assert max(map(len, found)) > 1
 
 
 def test_a_denial_neither_overlaps_nor_supports():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from crisiswire_engine.lang.phrasing import Phrasing
 from crisiswire_engine.lang.words import Words
 
 
@@ -49,6 +50,7 @@ class Language:
     """Finds, in a post as it was sent, the mark that a platform leaves where it cut the post short."""
     sentence_end: re.Pattern[str]
     words: Words
+    phrasing: Phrasing
     segment: Callable[[str], list[str]] | None = None
     """Cuts text into pieces that, joined, give the text again."""
 

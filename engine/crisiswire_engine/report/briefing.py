@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from crisiswire_engine.facts.marks import Mark
+from crisiswire_engine.facts.records import Fact
+from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.labels import Flag, Standing, Tag
 from crisiswire_engine.pipeline import Budget, Line
 from crisiswire_engine.places import Place
-from crisiswire_engine.posts import Doc
+from crisiswire_engine.posts import Doc, StoredPost
 
 DEFAULT_ITEMS = DEFAULT_NEEDS = 20
 DEFAULT_BUDGET = Budget(DEFAULT_ITEMS)
@@ -29,6 +31,17 @@ class Query:
     """A filter for the needs. Lines are narrowed by giving lanes of the matching posts."""
     located: Callable[[Place], bool] | None = None
     """A filter for the figures by place and the statuses."""
+    as_reported: bool = False
+    """For a timeline: lines stay though later posts have overtaken them."""
+
+    @property
+    def has_since(self) -> bool:
+        return self.since_seq > 0 or self.since_time is not None
+
+    def is_new(self, what: Fact | StoredPost) -> bool:
+        """Never, unless the reader is said to know something."""
+        time = what.time if isinstance(what, Fact) else moment(what)
+        return self.has_since and what.seq >= self.since_seq and (self.since_time is None or time > self.since_time)
 
 
 class UnknownEventError(LookupError):

@@ -1,14 +1,26 @@
 """Puts a briefing together from a stream's facts and its lines."""
 
+from functools import cache
+
+from crisiswire_engine.claims import supports
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.ledger import Ledger
+from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.lane import Lanes
+from crisiswire_engine.lang import ENGLISH, LANGUAGES
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.report.briefing import Briefing, Item, Query, Report, UnknownEventError
+from crisiswire_engine.report.briefing import Briefing, Item, Query, UnknownEventError
+from crisiswire_engine.report.changes import changes
+from crisiswire_engine.report.currency import Currency
 from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.opening import Narrator
+from crisiswire_engine.report.sections import section_of
+from crisiswire_engine.report.situation import Situation
 
-MOST_REPORTS, FEWEST_POSTS, MOST_PLACES = 12, 3, 5
+MOST_REPORTS, FEWEST_POSTS = 12, 3
+LOOK_BACK = 16
+"""How many of the posts before a cursor are read to learn its time."""
 
 
 def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> Briefing:
@@ -20,20 +32,48 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
         listed = [asked]
 
     def believed(docs: list[Doc]) -> list[Doc]:
+        docs = [doc for doc in docs if query.until is None or moment(doc.post) < query.until]
         return [doc for doc in docs if ledger.marks.verdict(doc) != Verdict.FALSE]
 
-    lines = lanes.summarize(evidence.archive, believed, query.budget)
-    reports = [_report(event, evidence) for event in listed[:MOST_REPORTS]]
-    return Briefing(
-        [Item(each.line, evidence.statement(each.sources, each.line.text)) for each in lines],
-        [each for at, each in enumerate(reports) if not at or each.figures or each.posts >= FEWEST_POSTS],
-        as_of=max((event.now for event in listed), default=None),
+    @cache
+    def held() -> list[Doc]:
+        every = [*evidence.lanes.values(), *lanes.by_language.values()]
+        return believed(evidence.archive.docs(sorted({seq for lane in every for seq in lane.pipeline.kept()})))
+
+    situations = {event.id: Situation(event, query, evidence, held) for event in events.all}
+    currency = Currency(ledger, events, lambda event: situations[event.id])
+
+    def fit(docs: list[Doc]) -> list[Doc]:
+        docs = [doc for doc in believed(docs) if not query.event or currency.event(doc) is listed[0]]
+        if query.has_since:
+            known = [doc for doc in held() if not query.is_new(doc.post) and not currency.overtaken(doc)]
+            docs = [doc for doc in docs if query.is_new(doc.post) and not any(supports(old, doc) for old in known)]
+        return [doc for doc in docs if query.as_reported or not currency.overtaken(doc)]
+
+    items = []
+    for each in lanes.summarize(evidence.archive, fit, query.budget):
+        event = currency.event(each.line.source)
+        said = evidence.statement(each.sources, each.line.text)
+        items.append(Item(each.line, said, event.id if event else "", section_of(each.line.source)))
+    code = query.language or max(evidence.lanes, key=lambda code: (evidence.lanes[code].posts, code), default="")
+    narrator = Narrator(LANGUAGES.get(code, ENGLISH), evidence)
+    shown = [situations[each.id] for at, each in enumerate(listed[:MOST_REPORTS]) if not at or _has_news(each)]
+    reports = [situation.report(narrator) for situation in shown]
+    changed = []
+    if query.has_since:
+        then = _known_until(query, evidence)
+        changed = [change for pair in zip(shown, reports, strict=True) for change in changes(*pair, query, then)]
+    return Briefing(items, reports, changes=changed, as_of=max((event.now for event in listed), default=None))
+
+
+def _has_news(event: Event) -> bool:
+    return event.size >= FEWEST_POSTS or bool(
+        event.trackers.statuses.groups or any(event.trackers.figures.current(event.now))
     )
 
 
-def _report(event: Event, evidence: Evidence) -> Report:
-    places = [named for n in event.top_places(MOST_PLACES) if (named := evidence.named(n.seq, n.words, n.where))]
-    name = ", ".join([event.hazard.capitalize() or "Event", *(place.text for place in places[:1])])
-    figures = [evidence.figure(count) for count in event.trackers.figures.current(event.now)]
-    by_place = [evidence.figure(count) for count in event.trackers.figures.by_place(event.now)]
-    return Report(event.id, name, event.hazard, event.size, event.start, event.now, places, figures, by_place)
+def _known_until(query: Query, evidence: Evidence) -> int:
+    if query.since_time is not None:
+        return query.since_time
+    before = evidence.archive.docs(range(max(query.since_seq - LOOK_BACK, 0), query.since_seq))
+    return max((moment(doc.post) for doc in before), default=0)

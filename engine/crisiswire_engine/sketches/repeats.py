@@ -54,8 +54,9 @@ def _count(
         copies[post] = counts[slot]
         counts[slot] += 1
         leases[slot] = seqs[post] + 1 + int(LEASE * np.log2(counts[slot]))
-        bit = int(np.int64(authors[post] % np.uint64(AUTHOR_BITS)))
-        sketches[slot, bit // 8] |= 1 << bit % 8
+        if authors[post]:
+            bit = int(np.int64(authors[post] % np.uint64(AUTHOR_BITS)))
+            sketches[slot, bit // 8] |= 1 << bit % 8
     return copies
 
 
@@ -71,7 +72,7 @@ class Repeats(ArrayState):
         self.sketches = np.zeros((SLOTS, AUTHOR_BITS // 8), np.uint8)
 
     def update(self, fingerprints: Hashes, authors: Hashes, seqs: Ints) -> Ints:
-        """Count the posts, and return how many copies came before each."""
+        """Count the posts, and return how many copies came before each. An author of 0 is none."""
         return _count(self.keys, self.counts, self.leases, self.sketches, fingerprints, authors, seqs)
 
     def discount(self, fingerprints: Hashes) -> Ints:

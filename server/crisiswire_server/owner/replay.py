@@ -70,4 +70,4 @@ def _read_again(chunk: list[tuple[Record, list[int]]]) -> Posts:
 
 def _posts(reading: Reading, rows: Rows, seqs: Ints, whole: Fetch) -> Posts:
     times = np.where(rows["has_own_time"], rows["time"], NO_TIME)
-    return Posts(reading, seqs, times, np.array(rows["author_key"]), whole)
+    return Posts(reading, seqs, times, np.array(rows["author_key"]), rows["author_bytes"] > 0, whole)

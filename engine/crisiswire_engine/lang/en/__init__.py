@@ -2,6 +2,7 @@
 
 import re
 
+from crisiswire_engine.lang.en.phrasing import PHRASING
 from crisiswire_engine.lang.en.words import WORDS
 from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
 from crisiswire_engine.text.characters import LATIN
@@ -29,6 +30,7 @@ ENGLISH = Language(
         rule(r"(?<![\s:|,–—>~-])[\s:|,–—>~-]+\.?$|^[\s:|,–—>]+", ""),
     ),
     words=WORDS,
+    phrasing=PHRASING,
     stop_words=frozenset(STOP_WORDS.split()),
     negation=re.compile(
         r"\b(?:no|not|never|none|nobody|cannot|false|fake|hoax|untrue|den(?:y|ies|ied)|rumou?rs?|debunk\w*)\b|n't\b"

@@ -5,6 +5,7 @@ from functools import cache
 from types import ModuleType
 
 from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
+from crisiswire_engine.lang.zh.phrasing import PHRASING
 from crisiswire_engine.lang.zh.words import WORDS
 from crisiswire_engine.text.characters import HAN
 
@@ -102,6 +103,7 @@ CHINESE = Language(
     noise=NOISE,
     tidying=TIDYING,
     words=WORDS,
+    phrasing=PHRASING,
     stop_words=frozenset(STOP_WORDS.split()),
     negation=re.compile(f"{DENIAL}|{NEGATION}"),
     # "……" is how people trail off, and "..." after O or | only shortens the title of a link.

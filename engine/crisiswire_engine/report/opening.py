@@ -1,0 +1,74 @@
+"""An event's name and the first sentences of its report, filled in from its facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from crisiswire_engine.facts.event import Event
+from crisiswire_engine.labels import Standing
+from crisiswire_engine.lang import Language
+from crisiswire_engine.report.briefing import Figure, Named, Report
+from crisiswire_engine.report.evidence import Evidence
+
+MOST_PLACES = 3
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True)
+class Narrator:
+    language: Language
+    evidence: Evidence
+
+    def name(self, event: Event, places: Sequence[Named]) -> str:
+        what, where = self._what(event), self._where(event, places)
+        return self.language.phrasing.name.format(what=what, place=where[0]) if where and not event.storm else what
+
+    def opening(self, event: Event, report: Report) -> str:
+        say = self.language.phrasing
+        what, places = self._what(event), say.listed(self._where(event, report.places))
+        began = say.began if places else say.began_nowhere
+        counts = [self._count(figure, report.figures) for figure in report.figures if not figure.conflicting]
+        down = sorted({status.facility for status in report.statuses if not status.state.up})
+        disrupted = [say.facilities[kind.name] for kind in down if kind.name in say.facilities]
+        sentences = [
+            began.format(what=what, places=places, time=self._time(report.start)),
+            (say.tolls if counts else say.no_tolls).format(time=self._time(report.as_of), counts=say.listed(counts)),
+            say.disrupted.format(say.listed(disrupted)) if disrupted else "",
+        ]
+        return say.space.join(filter(None, sentences))
+
+    def _what(self, event: Event) -> str:
+        """A storm is called a typhoon or a hurricane as its first post calls it."""
+        say = self.language.phrasing
+        if not event.storm or event.hazard != "storm":
+            return say.hazards[event.hazard]
+        doc, (start, end) = self.evidence.archive.doc(event.storm.seq), event.storm.words
+        found = self.language.words.storm.search(doc.cleaned, max(start - 20, 0))
+        kind = doc.cleaned[found.start() : start].strip(' #“"「『') if found and found.start() < start else ""
+        return say.storm.format(hazard=kind.title() or say.hazards["storm"], name=doc.cleaned[start:end])
+
+    def _where(self, event: Event, places: Sequence[Named]) -> list[str]:
+        """The most named places, less those that few posts name and those that only hold the first."""
+        names: dict[str, None] = {}
+        counts = [naming.posts for naming in event.top_places(len(places))]
+        for named, posts in zip(places, counts, strict=True):
+            first = places[0].place
+            if 10 * posts >= counts[0] and not (names and first and named.place and first.inside(named.place)):
+                names[self._place(named)] = None
+        return list(names)[:MOST_PLACES]
+
+    def _place(self, named: Named) -> str:
+        return self.evidence.gazetteer.label(named.place.id, self.language.code) if named.place else named.text
+
+    def _count(self, figure: Figure, figures: Sequence[Figure]) -> str:
+        say = self.language.phrasing
+        number = f"{figure.value:,}" if say.space else str(figure.value)
+        text = say.counts[figure.kind.name].format(say.qualifiers.get(figure.qualifier, "{}").format(number))
+        if any(other.conflicting and other.kind == figure.kind for other in figures):
+            return say.disputed.format(text)
+        if figure.standing == Standing.FEARED:
+            return say.feared.format(text)
+        return say.alone.format(text) if figure.alone and not figure.trusted else text
+
+    def _time(self, time: int) -> str:
+        return self.language.phrasing.time.format(EPOCH + timedelta(microseconds=time))

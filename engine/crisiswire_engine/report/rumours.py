@@ -1,0 +1,40 @@
+"""Finds the claims that posts deny."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from crisiswire_engine.claims import is_denied_by
+from crisiswire_engine.facts.event import Event
+from crisiswire_engine.facts.groups import outweighs
+from crisiswire_engine.facts.records import Fact
+from crisiswire_engine.posts import Doc
+from crisiswire_engine.report.evidence import Evidence
+
+MOST_RUMOURS = 8
+COMMON_SHARE, COMMON_POSTS = 0.08, 12
+"""A word in more posts than both is the event's, and ties no claim to a denial."""
+LEAST_WORTH = 1.0
+"""Of a denial whose claim nobody posted here."""
+
+
+class Dispute(NamedTuple):
+    claims: list[Doc]
+    """The earliest first."""
+    denials: list[Fact]
+    settled: bool
+    """Whether the denial is believed. One account cannot strike out what several report."""
+
+
+def disputes(event: Event, docs: Sequence[Doc], evidence: Evidence) -> Iterator[Dispute]:
+    """`docs` are the posts among which to look, in the order of the stream."""
+    told: set[int] = set()
+    for denials in event.trackers.denials.ranked()[:MOST_RUMOURS]:
+        denial = evidence.archive.doc(denials[0].seq)
+        near = [(doc, shared) for doc in docs if (shared := doc.claim.words & denial.claim.words)]
+        uses = Counter(word for _, shared in near for word in shared)
+        common = {word for word, posts in uses.items() if posts > max(COMMON_SHARE * len(docs), COMMON_POSTS)}
+        claims = [doc for doc, shared in near if len(shared) > 1 and is_denied_by(doc, denial, common)]
+        if (claims and claims[0].post.seq not in told) or (not claims and denial.study.worth >= LEAST_WORTH):
+            told.update(doc.post.seq for doc in claims)
+            yield Dispute(claims, denials, outweighs(denials, list(map(evidence.report_of, claims))))
