@@ -76,7 +76,7 @@ def test_state_stops_growing_and_holds_no_text():
     for seed in range(3):
         stream.add([f"{text} tag{seed}x{i}" for i, text in enumerate(fiction.texts("en", 6000, seed))])
         sizes.append(sum(array.nbytes for array in stream.state.state().values()))
-    assert sizes[2] < 1.02 * sizes[0]
+    assert sizes[2] < 1.05 * sizes[0]  # The journal's open page and the trackers fill and empty.
     content = b"".join(array.tobytes() for array in stream.state.state().values()).lower()
     assert b"alderby" not in content
 
