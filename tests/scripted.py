@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from building import models
+from crisiswire_engine.facts.marks import Mark, Marks
 from crisiswire_engine.facts.records import HOUR
 from crisiswire_engine.labels import Flag, Study
 from crisiswire_engine.lang import CHINESE, ENGLISH, LANGUAGES
@@ -51,7 +52,14 @@ class Scripted(MemoryStream):
 
     def say(self, *lines):
         parts = [line.split(" ", 2) for line in lines]
-        return self.post([Post(self.reader.learn(rest), author, at(hours)) for hours, author, rest in parts], NOW)
+        posts = [Post(self.reader.learn(rest), author, at(hours)) for hours, author, rest in parts]
+        return self.post(posts, NOW + self.log.next_seq)
+
+    def mark(self, seq, verdict):
+        self.ledger.marks = Marks([Mark(1, verdict, self.archive.doc(seq).claim, NOW + self.log.next_seq - 1)])
+
+    def unmark(self):
+        self.ledger.marks = Marks()
 
     def figure(self, kind, **query):
         return next((each for each in self.briefing(Query(**query)).figures if each.kind == kind), None)

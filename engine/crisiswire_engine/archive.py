@@ -1,9 +1,10 @@
 """Stored posts read back for a summary. Live state holds only their sequence numbers."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
 from typing import Protocol
 
-from crisiswire_engine.lang import LANGUAGES
+from crisiswire_engine.lang import ENGLISH, LANGUAGES
 from crisiswire_engine.models import Models
 from crisiswire_engine.posts import Doc, Fetch, Posts, StoredPost
 from crisiswire_engine.text.tokens import tokenize
@@ -36,7 +37,7 @@ class Archive:
     """Reads posts back, and remembers a few thousand."""
 
     def __init__(self, fetch: Fetch, models: Models) -> None:
-        self._fetch, self._models = fetch, models
+        self.fetch, self._models = fetch, models
         self._cache: dict[int, Doc] = {}
 
     def docs(self, seqs: Iterable[int]) -> list[Doc]:
@@ -45,8 +46,16 @@ class Archive:
             self.clear()  # All at once, since a doc holds on to the tokens of those that were read with it.
         seqs = list(seqs)
         if missing := sorted(set(seqs) - self._cache.keys()):
-            self._cache |= {doc.post.seq: doc for doc in read_docs(self._fetch(missing), self._models)}
+            self._cache |= {doc.post.seq: doc for doc in read_docs(self.fetch(missing), self._models)}
         return [self._cache[seq] for seq in seqs if seq in self._cache]
+
+    def any_docs(self, seqs: Sequence[int]) -> list[Doc]:
+        """As `docs`, in any order, but one that no pipeline reads is taken for English, in a wording of its own."""
+        docs = self.docs(seqs)
+        unread = self.fetch(sorted(left)) if (left := set(seqs) - {doc.post.seq for doc in docs}) else []
+        return docs + read_docs(
+            [replace(p, language=ENGLISH.code, fingerprint=p.seq + 1) for p in unread], self._models
+        )
 
     def doc(self, seq: int) -> Doc:
         return self.docs([seq])[0]

@@ -35,9 +35,11 @@ class Stream:
 
     def add(self, posts: Posts) -> None:
         """They are already in the log."""
-        closely_read = [each for batch in self.lanes.add(posts) for each in self._study(batch, posts)]
+        batches = self.lanes.add(posts)
+        closely_read = [each for batch in batches for each in self._study(batch, posts)]
         for doc, stands_for, copy in sorted(closely_read, key=lambda each: each[0].post.seq):
             self.ledger.add(doc, stands_for, copy=copy)
+        self.ledger.calls.count_copies(batches)
 
     def forget(self, posts: Posts) -> None:
         """They have left the log. The earliest remaining copy of each takes its place."""
@@ -53,10 +55,11 @@ class Stream:
 
     def briefing(self, query: Query, lanes: Lanes | None = None) -> Briefing:
         """With `lanes` of only some of the posts, the lines come from those."""
-        evidence = Evidence(
-            self.archive, self.lanes.by_language, self.ledger.marks, self._models.gazetteer, self.ledger.trusted
-        )
-        return compose(query, self.ledger, lanes or self.lanes, evidence)
+        return compose(query, self.ledger, lanes or self.lanes, self.evidence())
+
+    def evidence(self) -> Evidence:
+        ledger = self.ledger
+        return Evidence(self.archive, self.lanes.by_language, ledger.marks, self._models.gazetteer, ledger.trusted)
 
     def state(self) -> State:
         return gather(self._parts())

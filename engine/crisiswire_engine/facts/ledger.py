@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from crisiswire_engine.archive import Archive
+from crisiswire_engine.facts.calls.tracker import Calls
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.events import Events
 from crisiswire_engine.facts.findings import Finding, findings_of
@@ -30,6 +31,7 @@ class Ledger:
     def __init__(self, gazetteer: Gazetteer, archive: Archive, shelf: Shelf, marks: Marks, trusted: Set[int]) -> None:
         self.context, self.marks, self.trusted = Context(gazetteer), marks, trusted
         self._archive, self._shelf = archive, shelf
+        self.calls = Calls(archive, self.scene, trusted)
         self._journal, self._events = Journal(shelf, Pages()), Events()
         self._folded: int | None = marks.version
         """The version of the marks with which `_events` were worked out, or None if posts have gone since."""
@@ -42,6 +44,8 @@ class Ledger:
         scene = self.scene(doc)
         if scene.names and not copy:
             self.context.observe(scene.names)
+        if not copy:
+            self.calls.add(scene)
         findings = [each for each in findings_of(scene, posts, copy=copy) if each.facts or each.posts]
         if findings:
             self._journal.add(findings)
@@ -51,6 +55,7 @@ class Ledger:
 
     def forget(self, seqs: Set[int]) -> set[int]:
         """Returns those of the posts that had facts."""
+        self.calls.forget(seqs)
         gone = self._journal.forget(seqs)
         if gone:
             self._folded = None
@@ -79,10 +84,10 @@ class Ledger:
 
     def state(self) -> State:
         saved = msgspec.msgpack.encode(Saved(self._journal.pages, self._events, self._folded))
-        return gather({"context": self.context}) | {"saved": np.frombuffer(saved, np.uint8)}
+        return gather({"context": self.context, "calls": self.calls}) | {"saved": np.frombuffer(saved, np.uint8)}
 
     def restore(self, state: State) -> None:
-        scatter({"context": self.context}, state)
+        scatter({"context": self.context, "calls": self.calls}, state)
         saved = msgspec.msgpack.decode(state["saved"].tobytes(), type=Saved)
         self._journal, self._events, self._folded = Journal(self._shelf, saved.pages), saved.events, saved.marks
 

@@ -20,6 +20,8 @@ class Words:
     """For each hazard, in English, a pattern for folded text."""
     storm: re.Pattern[str]
     """Finds a storm's name in cleaned text, as its last group."""
+    more_people: re.Pattern[str]
+    """Matches what stands between two counts of people who are to be added up, in folded text."""
     hashtag: re.Pattern[str]
     next_story: re.Pattern[str]
     """Finds where an item of a digest starts."""

@@ -7,6 +7,7 @@ from enum import IntEnum
 from crisiswire_engine.facts.marks import Mark
 from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.facts.scene import moment
+from crisiswire_engine.kernel import Ints
 from crisiswire_engine.labels import Flag, Standing, Tag
 from crisiswire_engine.pipeline import Budget, Line
 from crisiswire_engine.places import Place
@@ -27,8 +28,8 @@ class Query:
     since_time: int | None = None
     """The reader knows the posts before this sequence number, or those written up to this time."""
     language: str = ""
-    wanted: Callable[[Doc], bool] | None = None
-    """A filter for the needs. Lines are narrowed by giving lanes of the matching posts."""
+    among: Ints | None = None
+    """Only calls with one of these posts are listed. Lines are narrowed by giving lanes of the matching posts."""
     located: Callable[[Place], bool] | None = None
     """A filter for the figures by place and the statuses."""
     as_reported: bool = False
@@ -173,6 +174,7 @@ class Need:
     case_id: int
     kinds: Flag
     statement: Statement
+    post_ids: tuple[str, ...]
     address: str
     contacts: tuple[str, ...]
     urgency: float

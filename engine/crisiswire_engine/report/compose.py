@@ -14,6 +14,7 @@ from crisiswire_engine.report.briefing import Briefing, Item, Query, UnknownEven
 from crisiswire_engine.report.changes import changes
 from crisiswire_engine.report.currency import Currency
 from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.needs import open_needs
 from crisiswire_engine.report.opening import Narrator
 from crisiswire_engine.report.sections import section_of
 from crisiswire_engine.report.situation import Situation
@@ -63,7 +64,10 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
     if query.has_since:
         then = _known_until(query, evidence)
         changed = [change for pair in zip(shown, reports, strict=True) for change in changes(*pair, query, then)]
-    return Briefing(items, reports, changes=changed, as_of=max((event.now for event in listed), default=None))
+    needs, need_count = open_needs(query, ledger.calls.queue(ledger.marks, query.until), events, evidence)
+    return Briefing(
+        items, reports, needs, need_count, changed, as_of=max((event.now for event in listed), default=None)
+    )
 
 
 def _has_news(event: Event) -> bool:

@@ -101,7 +101,7 @@ class Messages:
             vulnerable=need.vulnerable,
             position=self.place(need.position),
             event_id=need.event_id,
-            **_said(need.statement),
+            **_said(need.statement) | {"post_ids": need.post_ids},
         )
 
     def status(self, status: briefing.Status) -> pb.Status:

@@ -45,6 +45,9 @@ WORDS = Words(
         rf"(?:[Hh]urricane|[Tt]yphoon|[Cc]yclone|[Tt]ropical ?[Ss]torm)(?: #?(?=\w+(?!\w| [A-Z][a-z]))|)"
         rf"(?!(?:{NOT_A_NAME})\b)([A-Z][a-z]{{2,}})"
     ),
+    more_people=re.compile(
+        r" ?(?:(?!of\b|us\b|people|persons)[a-z]+ ?){1,2}(?:,? ?(?:and|plus|&|\+)|,|(?<=adults )|(?<=adult )) ?"
+    ),
     hashtag=re.compile(r"#\w{3,}"),
     next_story=re.compile(r"[①-⑳•]"),
     quoted_author=re.compile(r"\b[RM]T ?@(\w+)"),

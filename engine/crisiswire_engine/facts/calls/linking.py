@@ -1,0 +1,169 @@
+"""Which wordings are one call. Each joins an earlier call or starts its own, so no later post ever moves it.
+
+Two calls shown for one incident cost a glance, and one shown for two hides somebody. So any sign of another door,
+street, place or number keeps wordings apart.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crisiswire_engine.facts.calls.wordings import ANY_KIND, CONTACTS, LOCAL_PART, WORD_BITS, Rows
+from crisiswire_engine.facts.records import DAY
+from crisiswire_engine.kernel import Hashes, Ints, Mask
+from crisiswire_engine.labels import Flag
+
+NEAR_SAME, ALIKE, RELATED = 0.8, 0.5, 0.4
+"""Shares of the shorter wording's words that the other has too."""
+FEWEST_WORDS, ADDED_IN_PASSING = 4, 2
+
+
+@dataclass(slots=True)
+class Incident:
+    """The fullest details of any wording of a call, so that a vague wording cannot join two neighbours."""
+
+    door: int = 0
+    street: int = 0
+    places: int = 0
+    contacts: tuple[int, ...] = ()
+
+    def admits(self, other: Incident) -> bool:
+        same_place = nested(self.street, other.street) if other.street else nested(self.places, other.places)
+        return bool(same_place and nested(self.door, other.door))
+
+    def learn(self, other: Incident) -> None:
+        self.door, self.street = self.door | other.door, self.street | other.street
+        self.places, self.contacts = self.places | other.places, self.contacts or other.contacts
+
+
+def link(rows: Rows, start: int) -> None:
+    """Set `parent`, `root` and `echo` of the rows from `start` on."""
+    rows["parent"][start:] = rows["root"][start:] = np.arange(start, len(rows))
+    rows["echo"][start:] = False
+    later, earlier, witness = _pairs(rows, start)
+    same_door, by_words, by_contact, echo = _reasons(rows.take(later), rows.take(earlier), witness >= 0)
+    strength = np.select([same_door, by_words, by_contact], [3, 2, 1])
+    kept = np.flatnonzero(strength)
+    kept = kept[np.lexsort((-strength[kept], later[kept]))]
+    rows["echo"][later[kept[echo[kept]]]] = True
+
+    met = np.union1d(later[kept], np.flatnonzero(np.isin(rows["root"], rows["root"][earlier[kept]])))
+    details, root = _details(rows, met), dict(zip(met.tolist(), rows["root"][met].tolist(), strict=True))
+    asks = set(met[rows["flags"][met] & Flag.CALL > 0].tolist())
+    calls: dict[int, Incident] = {}
+    for row in met.tolist():
+        if row in asks:
+            calls.setdefault(root[row], Incident()).learn(details[row])
+    parent: dict[int, int] = {}
+    for row, other, why, holder in zip(*(c[kept].tolist() for c in (later, earlier, strength, witness)), strict=True):
+        if row in parent:
+            continue
+        mine, call = details[row], calls[root[other]]
+        if why < 3:
+            helpline = why == 1 and root.get(holder) != root[other]
+            known = details[other].contacts or call.contacts
+            if helpline or not call.admits(mine) or not _contacts_agree(mine.contacts, known):
+                continue
+        parent[row], root[row] = other, root[other]
+        if row in asks:
+            call.learn(mine)
+    joined = list(parent)
+    rows["parent"][joined], rows["root"][joined] = list(parent.values()), [root[row] for row in joined]
+
+
+def nested(one: Any, other: Any) -> Any:
+    """One set holds the other, so they do not disagree."""
+    both = one & other
+    return (both == one) | (both == other)
+
+
+def size(sets: Hashes) -> Ints:
+    counts = np.bitwise_count(sets).astype(np.int64)
+    total: Ints = counts[:, 0] + counts[:, 1] + counts[:, 2] + counts[:, 3]
+    return total
+
+
+def overlap(shared: Ints, one: Ints, other: Ints, whole: Ints) -> NDArray[np.float64]:
+    """What share of `whole` two sets of words have in common, beyond what their bits would by chance."""
+    chance = one * other / WORD_BITS
+    return (shared - chance) / np.maximum(whole - chance, 1)
+
+
+def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask, Mask]:
+    """For each pair: is it the same door, the same words, the same contact; and is the later one a mere echo?"""
+    sizes, shared = (size(new["words"]), size(old["words"])), size(new["words"] & old["words"])
+    alike = overlap(shared, *sizes, np.maximum(np.minimum(*sizes), FEWEST_WORDS))
+    asks = new["flags"] & Flag.CALL > 0
+    follows = (old["flags"] & Flag.CALL > 0) & (asks | (new["flags"] & Flag.OUTCOME > 0) & (new["time"] >= old["time"]))
+
+    streets = (new["street"] > 0) & (old["street"] > 0)
+    places = np.where(streets, nested(new["around"], old["around"]), nested(new["places"], old["places"]))
+    same_place = np.where(streets, nested(new["street"], old["street"]) & (places | contact | (alike >= ALIKE)), places)
+    same_address = (new["address"] > 0) & (new["address"] == old["address"])
+    same_door = (new["door"] > 0) & (new["door"] == old["door"]) & (same_address & same_place | contact & places)
+
+    compatible = follows & same_place & nested(new["door"], old["door"])
+    same_people = nested(new["numbers"], old["numbers"]) & nested(new["who"], old["who"])
+    same_spot = (same_address | (new["locality"] > 0) & (new["locality"] == old["locality"])) & (
+        new["door"] == old["door"]
+    )
+    same_need = (new["flags"] & old["flags"] & ANY_KIND > 0) & (abs(new["time"] - old["time"]) < 2 * DAY)
+    related = same_spot & np.where(asks, same_need & (alike >= RELATED), alike >= RELATED / 2)
+    by_words = compatible & (same_people & (related | (alike >= NEAR_SAME)) | contact & (alike >= NEAR_SAME))
+    by_contact = compatible & contact
+
+    quoted = new["passed_on"] | (shared == sizes[1]) & (new["author"] != old["author"])
+    return follows & same_door, by_words, by_contact, asks & quoted & (sizes[0] - shared <= ADDED_IN_PASSING)
+
+
+def _pairs(rows: Rows, start: int) -> tuple[Ints, Ints, Ints]:
+    """Each new row with the first and the latest earlier row that has one of its keys.
+
+    The third column is -1 unless they share a contact, and then the other of those two rows. If that is in another
+    call, the number is a helpline's or a go-between's.
+    """
+    keys = np.column_stack([rows["contacts"] % LOCAL_PART, rows["address"], rows["locality"], rows["phrases"]])
+    if start:
+        wanted = np.zeros(1 << 16, np.bool_)
+        wanted[keys[start:] & 0xFFFF] = True
+        keys *= wanted[keys & 0xFFFF]
+    row, column = np.nonzero(keys)
+    is_contact = column < CONTACTS
+    # The row's number takes the low bits, so that one plain sort groups the keys and orders each group.
+    packed = np.sort(((keys[row, column] * 2 + is_contact) << 30) + row)
+    key, row = packed >> 30, packed & (1 << 30) - 1
+    opens = np.diff(key, prepend=-1) != 0
+    first = row[np.maximum.accumulate(np.arange(len(key)) * opens)]
+    at = np.flatnonzero(~opens & (row >= start))
+    later, earlier = np.tile(row[at], 2), np.concatenate([first[at], row[at - 1]])
+    holder = np.where(np.tile(key[at] & 1, 2), np.concatenate([row[at - 1], first[at]]), -1)
+    order = np.argsort((later * len(rows) + earlier) * 2 + (holder < 0), kind="stable")
+    later, earlier, holder = later[order], earlier[order], holder[order]
+    new = (earlier < later) & (np.diff(later * len(rows) + earlier, prepend=-1) != 0)
+    return later[new], earlier[new], holder[new]
+
+
+def _details(rows: Rows, wanted: Ints) -> dict[int, Incident]:
+    door, street, places, contacts = (rows[name][wanted].tolist() for name in ("door", "street", "places", "contacts"))
+    numbers = [tuple(filter(None, each)) for each in contacts]
+    return dict(zip(wanted.tolist(), map(Incident, door, street, places, numbers, strict=True), strict=True))
+
+
+def _contacts_agree(mine: tuple[int, ...], theirs: tuple[int, ...]) -> bool:
+    """Two posts that each have a number of their own are two calls, whatever helpline they share."""
+    if mine == theirs or not mine or not theirs:
+        return True
+    few, many = sorted((mine, theirs), key=len)
+    return all(one in many or any(_same_number(str(one), str(other)) for other in many) for one in few)
+
+
+def _same_number(one: str, other: str) -> bool:
+    """But for the code in front, or for one digit that is wrong, missing or out of turn."""
+    short, long = sorted((one, other), key=len)
+    if long.endswith(short):
+        return True
+    at = next((at for at, (a, b) in enumerate(zip(short, long, strict=False)) if a != b), len(short))
+    swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return swapped or long[at + 1 :] in (short[at:], short[at + 1 :])
