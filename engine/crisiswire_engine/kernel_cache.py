@@ -9,6 +9,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum, EnumType
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from types import CodeType, FunctionType, ModuleType
@@ -26,6 +28,13 @@ from xxhash import xxh3_128_digest, xxh3_128_hexdigest
 LIBRARIES = {"builtins", "llvmlite", "math", "numba", "numpy", "typing"}
 VERSIONS = sys.version_info[:2], numba.__version__, llvmlite.__version__, np.__version__
 CHECKSUM_BYTES = 16
+
+
+@cache
+def cache_folder() -> Path:
+    """A new one for each release, so that its absence tells a first run."""
+    name = xxh3_128_hexdigest(repr((version("crisiswire"), VERSIONS)).encode())[:12]
+    return user_cache_path("crisiswire") / "kernels" / name
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -58,7 +67,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _path(self, signature: Any, codegen: Any) -> Path:
         parts = _ingredients((VERSIONS, codegen.magic_tuple(), signature, self._dispatcher), set())
         digest = xxh3_128_hexdigest(repr(list(parts)).encode())
-        return user_cache_path("crisiswire") / "kernels" / f"{self._dispatcher.__name__}-{digest}"
+        return cache_folder() / f"{self._dispatcher.__name__}-{digest}"
 
 
 def _ingredients(value: Any, seen: set[FunctionType]) -> Iterator[object]:

@@ -9,6 +9,7 @@ from crisiswire_engine.dcbrts.encoder import Encoder, UniversalSentenceEncoder
 from crisiswire_engine.dcbrts.entities import EntityCounter, rule_based_counter
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.summarizer import Tools
+from crisiswire_engine.kernel_ahead import start_if_first_run
 from crisiswire_engine.lang import ENGLISH, LANGUAGES
 from crisiswire_engine.places import Gazetteer
 from crisiswire_engine.reader import Classifier, Reader
@@ -33,6 +34,7 @@ class Models:
         gazetteer_files: Sequence[Path] = (),
     ) -> Models:
         """Each classifier file takes the place of the shipped one for its language."""
+        start_if_first_run()
         classifiers = {code: Classifier.shipped(language) for code, language in LANGUAGES.items()}
         own = {each.language.code: each for each in map(Classifier.from_file, classifier_files)}
         if len(own) < len(classifier_files):

@@ -63,7 +63,7 @@ def test_a_change_in_anything_that_a_kernel_reaches_compiles_it_again(tmp_path):
 
 def test_a_cache_that_is_damaged_or_cannot_be_written_only_costs_time(tmp_path):
     run(tmp_path, tmp_path / "cache")
-    for path in (tmp_path / "cache").glob("*/kernels/*"):
+    for path in (tmp_path / "cache").glob("*/kernels/*/*"):
         path.write_bytes(path.read_bytes()[:-100])
     assert run(tmp_path, tmp_path / "cache") == "1111 compiled"
     assert run(tmp_path, tmp_path / "outer.py" / "not a folder") == "1111 compiled"

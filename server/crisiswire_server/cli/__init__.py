@@ -1,5 +1,6 @@
 """The `crisiswire` command. A subcommand's module is imported only when it runs, so light ones start quickly."""
 
+import logging
 import os
 import sys
 from importlib import import_module
@@ -8,6 +9,7 @@ from typing import Any
 import click
 
 from crisiswire import CrisiswireError
+from crisiswire_server.cli.first_run import FirstRunNotes
 from crisiswire_server.cli.terminal import plain
 from crisiswire_server.errors import ServiceError
 from crisiswire_server.memory import collect_rarely, tune_heap
@@ -68,6 +70,7 @@ def main() -> None:
     # The matrices are small, and gRPC's own log would add lines to our one-line errors.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    logging.getLogger("crisiswire_engine").addHandler(FirstRunNotes())
     tune_heap()
     collect_rarely()
     sys.exit(commands())
