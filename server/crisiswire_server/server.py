@@ -110,7 +110,8 @@ async def _serve_grpc(config: ServerConfig, store: Store, service: Service, gate
     health = Health(store, (method.descriptor.containing_service.full_name for method in service.methods.values()))
     stack.callback(asyncio.create_task(health.watch()).cancel)
     server, listen = create_server(service, gate, health), config.listen
-    port = await _start(server, listen, config.security and config.security.grpc_credentials(mutual=config.mutual_tls))
+    tls = config.security.grpc_credentials(mutual=config.mutual_tls) if config.security else None
+    port = await _start(server, listen, tls)
     stack.push_async_callback(server.stop, DRAIN_SECONDS)
     if config.health_socket:
         await _start(local := health_server(health), config.health_socket, None)
