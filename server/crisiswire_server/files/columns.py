@@ -8,6 +8,7 @@ from .names import (
     coordinate_names,
     ends_like_text,
     is_of_something_else,
+    is_of_what_a_user_wrote,
     named_columns,
     plain,
     position_names,
@@ -75,18 +76,21 @@ def _text(sample: Sample, named: Named, by_content: bool) -> tuple[str, ...]:
         return text
     if descriptions := tuple(filter(may_be_text, named.description)):
         return descriptions[:1]
+    known = tuple(name for name in named.text if not sample.holds_status(name))
     if not by_content:
-        return named.text
+        return known
     taken = named.title + named.author + named.time + named.id + named.link
-    others = [name for name in sample.names if name not in taken and not is_of_something_else(name)]
-    likely = [name for name in others if (ends_like_text(name) or _is_inside(name, named)) and may_be_text(name)]
-    likely = [name for name in likely if sample.values(name)]
+    others = [name for name in sample.names if name not in taken and sample.values(name) and may_be_text(name)]
+    own = [name for name in others if not is_of_something_else(name)]
+    likely = [name for name in own if ends_like_text(name) or _is_inside(name, named)]
     if len(likely) != 1:
-        likely = [name for name in likely or ([] if named.title else others) if sample.holds_prose(name)]
+        likely = list(filter(sample.holds_prose, likely or ([] if named.title else own)))
+    if not likely and not named.title:
+        likely = [name for name in others if is_of_what_a_user_wrote(name)]
     if len(likely) > 1:
         names = ", ".join(map(quoted, likely))
         raise FileError(f"has several columns that may hold the text ({names}); name one with --text-column")
-    return tuple(likely) or (() if named.title else named.text)
+    return tuple(likely) or (() if named.title else known)
 
 
 def _is_inside(name: str, named: Named) -> bool:

@@ -14,10 +14,9 @@ from .texts import from_html
 Layout = Callable[[dict[str, Any]], dict[str, Any] | NoPost]
 """Gives a post's fields, or says what the record is instead."""
 
-_PAGE_KEYS = ("data", "statuses", "posts", "tweets", "items", "results", "records", "messages", "rows")
-_PAGE_KEYS += ("children", "feed", "features", "cards", "videos", "notes", "list", "itemlist", "aweme_list", "edges")
-_ENVELOPE_KEYS = ("data", "tweet", "status", "post", "mblog", "snippet", "toplevelcomment", "properties", "node")
-_ENVELOPE_KEYS += ("record", "value", "note_card")
+_PAGE_KEYS = """data statuses posts tweets items results records messages rows children feed features cards videos notes
+    list itemlist aweme_list edges ordereditems""".split()
+_ENVELOPE_KEYS = "data tweet status post mblog snippet toplevelcomment properties node record value note_card".split()
 _WRAPPING_KEYS = frozenset(_PAGE_KEYS + _ENVELOPE_KEYS)
 _STATUS_KEYS = ("message", "msg")
 _NOTICE_KEYS = frozenset({"errors", "error", "connection_issue", *twitter.NOTICES})
@@ -125,9 +124,11 @@ def _layout_of(keys: frozenset[str]) -> Layout | None:
         return bluesky.jetstream_event
     if {"account", "content"} <= keys and not keys.isdisjoint({"reblog", "spoiler_text", "uri", "visibility"}):
         return mastodon.status
+    if {"actor", "object", "type"} <= keys:
+        return mastodon.activity
     if keys.isdisjoint({"text", "full_text"}):
         return None
-    if {"type", "date"} <= keys and not keys.isdisjoint({"text_entities", "from_id", "actor_id"}):
+    if {"type", "date"} <= keys and not keys.isdisjoint({"text_entities", "date_unixtime", "from_id", "actor"}):
         return telegram.message
     if {"reposts_count", "attitudes_count"} <= keys:
         return _weibo

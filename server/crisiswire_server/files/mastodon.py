@@ -11,6 +11,7 @@ from .texts import from_html
 NOT_PUBLIC = "a post that is not public"
 # Mastodon's words, and those of other servers with its API.
 _PRIVATE = frozenset({"direct", "private", "limited", "list", "mutuals_only", "followers", "specified"})
+_PUBLIC = re.compile(r"activitystreams#Public|as:Public")
 
 
 def is_private(fields: Mapping[str, Any]) -> bool:
@@ -29,6 +30,17 @@ def status(fields: dict[str, Any]) -> dict[str, Any] | NoPost:
         text = f"RT @{name}: {text}"
     post = with_post(fields, text=text, author=_handle(fields), link=(boosted or fields).get("url"))
     return post | {"spoiler_text": ""}
+
+
+def activity(fields: dict[str, Any]) -> dict[str, Any] | NoPost:
+    """From an account's archive, `outbox.json`, where only a post's addressees say whether it is public."""
+    note = object_at(fields, "object")
+    if not _PUBLIC.search(f"{fields.get('to')} {fields.get('cc')}"):
+        return NoPost(NOT_PUBLIC)
+    if not (text := _text({"spoiler_text": note.get("summary"), "content": note.get("content")})):
+        return NoPost("a post with no text")
+    author = string_at(fields, "actor")
+    return with_post({}, id=note.get("id"), text=text, time=note.get("published"), author=author, link=note.get("url"))
 
 
 def _handle(fields: dict[str, Any]) -> str:

@@ -36,18 +36,19 @@ _POSITION = "geometry coordinates point geo geopoint gps latlon latlng latlong l
 
 _ENDS_LIKE_TEXT = re.compile(r"(?:text|content|body|caption|message|tweets?|desc|description|内容|正文|描述)$")
 _SOUNDS_LIKE_TIME = re.compile(
-    r"time|date|creat|posted|publish|sent|epoch|unix|utc|gmt|when|(?:_|taken|received|written|reported|logged|seen|recorded)at$|^ts$|时间|時間|日期"
+    r"time|stamp|date|creat|posted|publish|sent|epoch|unix|utc|gmt|when|(?:_|taken|received|written|reported|logged|seen|recorded)at$|^ts$|时间|時間|日期"
 )
 _OF_SOMETHING_ELSE = re.compile(
     r"^(?:user|author|account|profile|owner|channel|music|embed|card|quote|retweet|reblog|repl|inreply|parent|referenced"
     r"|alt|link|media|image|error|用户|作者)"
 )
+_ATTACHED = re.compile(r"_(?:embed|quoted|retweeted|author|user)_")
 _OF_ANOTHER_MOMENT = re.compile(
     r"updat|modif|edit|last|scrap|crawl|collect|retriev|fetch|download|export|index|insert|expir|birth|join|regist"
     r"|delet|zone|更新|修改|编辑|采集|抓取|爬取|注册"
 )
 
-_DECORATION = re.compile(r"\(.*|[\s_*:./-]")
+_DECORATION = re.compile(r"^(?:post|data|payload|commit|node)\.|\(.*|[\s_*:./-]")
 _ZONE_AFFIX = re.compile(r"(?<=.)(?<!^created)(?:utc|gmt)$|^(?:utc|gmt)(?=.)")
 _ZONE_IN_NAME = re.compile(r"(?:utc|gmt) ?[+-] ?\d\d?(?::?\d\d)?|(?<=\()[a-z]{3,4}(?=\))")
 _NAMES_UTC = re.compile(r"(?:^|[^a-z]|time|date|stamp|at|ed)(?:utc|gmt)(?:$|[^a-z]|time|date)")
@@ -118,9 +119,19 @@ def sounds_like_time(name: str) -> bool:
     return bool(_SOUNDS_LIKE_TIME.search(name)) and not name.endswith("id")
 
 
+def sounds_like_number(name: str) -> bool:
+    return bool(
+        re.search("id$|num|no$|count|phone|tel|mobile|contact|views|plays|size|code|ref|key|电话|号|数|量", name)
+    )
+
+
 def is_of_something_else(name: str) -> bool:
     """Whether it is about the author, an attachment or another post."""
-    return any(_OF_SOMETHING_ELSE.match(step) for step in name.split("."))
+    return any(_OF_SOMETHING_ELSE.match(step) for step in name.split(".")) or bool(_ATTACHED.search(name))
+
+
+def is_of_what_a_user_wrote(name: str) -> bool:
+    return bool(re.fullmatch("(?:user|author|reply)(?:text|comment|message|post|report)", plain(name)))
 
 
 def is_of_another_moment(name: str) -> bool:

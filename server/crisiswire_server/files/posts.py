@@ -1,6 +1,7 @@
 """Records as posts."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -18,7 +19,7 @@ from .records import BadRow, FileError, FilePost, Note, Progress, Record, Row, S
 from .rows import naming_file, read_records
 from .sample import Sample
 from .source import can_be_read_twice
-from .texts import clean_text, unescaped, with_title
+from .texts import ERASED, clean_text, from_html, unescaped, with_title
 from .time_columns import TimeColumns
 from .times import BadTime, OpenTime, Times
 from .whereabouts import Point, link_from, point_at, point_in
@@ -51,7 +52,7 @@ class _PostReader:
         self._note = note
         self._sample: list[Mapping[str, Any]] = []
         self._shapes: dict[tuple[str, ...], Columns] = {}
-        self._first_with_text: Columns | None = None
+        self._usual: Columns | None = None
         self._read_time = Times(options, self._all_times).read
         self._read_id = Ids(self._first_ids).read
         self._any_time_read = False
@@ -74,6 +75,8 @@ class _PostReader:
             text = with_title(_text(row, columns.title), text)
         if not text:
             return BadRow(row.line, "has no text")
+        if text in ERASED:
+            return SkippedRow(row.line, "a post that was deleted")
         try:
             time = self._time(fields, columns.times) if columns.times.time else None
         except BadTime as error:
@@ -104,6 +107,10 @@ class _PostReader:
         except FileError as error:
             records = _raising(error)
         self._sample = [record.fields for record in held if isinstance(record, Row)]
+        if self._sample:
+            [(shape, _)] = Counter(map(tuple, self._sample)).most_common(1)
+            usual = self._columns(next(fields for fields in self._sample if tuple(fields) == shape))
+            self._usual = usual if usual.text else None
         return chain(held, records)
 
     def _columns(self, fields: Mapping[str, Any]) -> Columns:
@@ -111,9 +118,9 @@ class _PostReader:
             if len(self._shapes) == _MOST_SHAPES:
                 self._shapes.clear()
             # Once the text has been found, a record without it is no reason to take another column.
-            first = self._first_with_text
-            by_content = first is None or first_value(fields, first.text) is not None
-            others = self._sample if first is None else self._sample[:10]
+            usual = self._usual
+            by_content = usual is None or first_value(fields, usual.text) is not None
+            others = self._sample if usual is None else self._sample[:10]
             columns = self._shapes[tuple(fields)] = choose_columns(Sample(fields, others), self._options, by_content)
         return columns
 
@@ -124,7 +131,7 @@ class _PostReader:
             if not isinstance(record, Row):
                 yield record
             elif self._has_column(record, "text"):
-                self._first_with_text = columns = self._columns(record.fields)
+                self._usual = columns = self._columns(record.fields)
                 self._check_named_columns(record)
                 if self._note and (line := columns.describe()):
                     self._note(line)
@@ -178,7 +185,7 @@ def _text(row: Row, paths: tuple[str, ...]) -> str:
     value = first_value(row.fields, paths)
     if row.may_be_escaped and isinstance(value, str) and ("\\" in value or "<U+" in value):
         value = unescaped(value)
-    return clean_text(value)
+    return clean_text(from_html(value) if isinstance(value, str) and paths[0].endswith("html") else value)
 
 
 def _time_value(fields: Mapping[str, Any], columns: TimeColumns) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 from .names import normalize
 from .nested import first_value
+from .texts import ERASED
 
 _DEEPEST = 2
 _MOST_NAMES = 500
@@ -42,10 +43,13 @@ class Sample:
 
     def holds_labels(self, name: str) -> bool:
         """Counts, addresses, a status such as "ok" or a few categories: nothing that a person wrote."""
-        texts = [str(value).strip().lower() for value in self.values(name)]
-        if all(text in _STATUS_WORDS or not count_words(text) for text in texts):
-            return bool(texts)
-        return len(set(texts)) < len(texts) and all(count_words(text) <= 1 for text in texts)
+        texts = [str(value).strip() for value in self.values(name) if value not in ERASED]
+        most_words = max(map(count_words, texts), default=2)
+        return self.holds_status(name) or most_words == 0 or (most_words == 1 and len(set(texts)) < len(texts))
+
+    def holds_status(self, name: str) -> bool:
+        texts = {str(value).strip().lower() for value in self.values(name)}
+        return bool(texts) and texts <= _STATUS_WORDS
 
     def holds_objects(self, name: str) -> bool:
         return not self.values(name) and any(self.column(name))

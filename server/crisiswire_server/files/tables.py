@@ -47,9 +47,10 @@ def _as_header(line: int, names: list[str], options: ReadOptions) -> Header:
     named = named_columns(names, options)
     text = next((name for name in named.any_text if name in names), None)
     roles = named.roles_found
-    if not (text and options.text_column):
+    is_sure = text and (options.text_column or (line == 1 and (roles > 1 or text == "text")))
+    if not is_sure:
         has_sentence = any(count_words(name) > 4 and not name.endswith(("?", "？")) for name in names)
-        if any(map(_VALUE.match, names)) or (has_sentence and roles < 2 and text != "text"):
+        if any(map(_VALUE.match, names)) or (has_sentence and roles < 2):
             return Header(line, names, None, 0, may_be_data=True)
     may_be_data = not roles and (len(names) < 2 or any(name.isdecimal() or count_words(name) > 2 for name in names))
     return Header(line, names, names.index(text) if text else None, roles, may_be_data)

@@ -13,7 +13,8 @@ _BYTES = re.compile(r"""b(['"])((?:[ -\[\]-~]|\\[\\'"nrt]|\\x[0-9a-f]{2})*)\1"""
 # A Windows path is matched only so that it is passed over.
 _ESCAPE = re.compile(r"(?<!\S)(?:[C-F]:|\\)\\\w\S*+|\\r\\n|\\[nrt]|(?:\\u[0-9a-fA-F]{4})++|<U\+(?:00)?([0-9A-F]{4,6})>")
 _ESCAPED = {"\\r\\n": "\n", "\\n": "\n", "\\r": "\n", "\\t": "\t"}
-_ERASED = ("[removed]", "[deleted]")
+# What Reddit leaves of a text that is gone.
+ERASED = ("[removed]", "[deleted]")
 
 
 def clean_text(value: Any) -> str:
@@ -70,7 +71,7 @@ def _character(escape: re.Match[str]) -> str:
 
 def with_title(title: str, body: str) -> str:
     """Many sites make the title from the start of the body, and then it is not said twice."""
-    if body in _ERASED or not body:
+    if body in ERASED or not body:
         return title
     start = " ".join(title.rstrip(".… ").split())
     return body if " ".join(body[: 2 * len(title)].split()).startswith(start) else f"{title}\n{body}"

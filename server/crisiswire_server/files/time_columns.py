@@ -10,6 +10,7 @@ from .names import (
     is_of_something_else,
     is_weibo_search,
     plain,
+    sounds_like_number,
     sounds_like_time,
     zone_in_name,
 )
@@ -20,6 +21,7 @@ from .spellings import NumericDate, Spelling, UnknownZone, parse_time, parse_zon
 _CLOCK = re.compile(
     r"\s*(?:[上下中]午|凌晨|晚上)? ?\d\d?[:：]\d\d(?:[:：][\d.]+)? ?(?:[AaPp]\.?[Mm]\.?)?(?: ?[A-Z+-][\w:+-]*)?\s*"
 )
+_UNIX_TIME = re.compile(r"[12]\d{9}(?:\d{3}|\.\d+)?")
 _NUMBER = re.compile(r"[\d.,]+")
 # A day without its time, read in the wrong zone, can be this far from the moment.
 _SAME_DAY = timedelta(hours=38)
@@ -91,7 +93,8 @@ def spelled_time(value: Any) -> tuple[Spelling, str] | None:
 def _times_in(sample: Sample, name: str, is_named: bool) -> _Times | None:
     may_be_times = is_named or sounds_like_time(name)
     column = sample.column(name)
-    if not may_be_times and not any(_looks_like_date(value) for value in sample.values(name)[:5]):
+    first = sample.values(name)[:5]
+    if not (may_be_times or any(map(_looks_like_date, first)) or _look_like_unix_times(name, first)):
         return None
     spelled = [None if value is None else spelled_time(value) for value in column]
     times = [each for each in spelled if each]
@@ -109,11 +112,19 @@ def _times_in(sample: Sample, name: str, is_named: bool) -> _Times | None:
 
 
 def _looks_like_date(value: Any) -> bool:
-    """Under any other name, a number is an id or a count, and "3-4" is a range."""
+    """Whatever its column is called. A number may be anything, and "3-4" is a range."""
     if not isinstance(value, str) or not 8 <= len(value) <= 60 or _NUMBER.fullmatch(value):
         return False
     spelled = spelled_time(value)
     return spelled is not None and (isinstance(spelled[0], datetime | NumericDate) or value.endswith("ago"))
+
+
+def _look_like_unix_times(name: str, values: list[Any]) -> bool:
+    """Under a name that says nothing, it takes several moments in the past that lie close together."""
+    if len(values) < 2 or sounds_like_number(name) or not all(_UNIX_TIME.fullmatch(str(value)) for value in values):
+        return False
+    seconds = [int(str(value)[:10]) for value in values]
+    return max(seconds) < datetime.now(UTC).timestamp() + 86_400 and max(seconds) - min(seconds) < 90 * 86_400
 
 
 def _readings(spelling: Spelling, zone: tzinfo | None) -> list[datetime]:

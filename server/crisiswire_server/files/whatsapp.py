@@ -14,7 +14,8 @@ _WORDS = r"[^\d\[\]:–-]{0,20}?"
 _STAMP = rf"(?:{_DATE}{_WORDS}{_CLOCK}{_WORDS}|{_WORDS}{_CLOCK}{_WORDS}, {_DATE})"
 # iPhones and pasted messages have brackets, Android has a dash, and older iPhones have a colon.
 _START = re.compile(rf"\[({_STAMP})\] ?|(?=\d)({_STAMP})(?: [–-]|:) ")
-_AUTHOR = re.compile(r'([^:："“”«„]{1,80}?)(?: ?:(?: |$)|：)')
+# A colon between quotation marks is in the group's new name.
+_AUTHOR = re.compile(r'((?:[^:："“”«„]|["“«„][^:："“”«»„]*+["”»“]){1,80}?)(?: ?:(?: |$)|：)')
 _MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _FROM_WHATSAPP = "\u200e"
 _JOINING_WORDS = re.compile(r"[,،，]|\b(?:à|às|a las|at|um|om|kl|klo|uhr|г|น)\b\.?", re.IGNORECASE)

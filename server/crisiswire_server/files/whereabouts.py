@@ -1,6 +1,7 @@
 """Where a post can be seen, and where it was written."""
 
 import re
+import unicodedata
 from typing import Any, NamedTuple
 
 from crisiswire.limits import origin_problem
@@ -11,6 +12,8 @@ _BLUESKY_URI = re.compile(r"at://([\w:.%-]+)/app\.bsky\.feed\.post/([\w:.~-]+)")
 _TWEET_PATH = re.compile(r"/\w+/status/\d+")
 _DEGREES = r"(-?\d{1,3}\.\d+)"
 _PAIR = re.compile(rf"\(?{_DEGREES}(?:, ?| ){_DEGREES}\)?")
+_SIGNS = str.maketrans("−–,", "--.")
+_ANGLE = re.compile(r"""[-+(NSEW]? ?([\d.]+) ?(?:° ?(?:([\d.]+)['′] ?(?:([\d.]+)(?:"|′′|''))?)?)? ?[-)NSEW]?""")
 _WELL_KNOWN_TEXT = re.compile(r"POINT ?\((\S+) (\S+)\)", re.IGNORECASE)
 
 
@@ -34,10 +37,21 @@ def link_from(value: Any) -> str:
 def point_at(latitude: Any, longitude: Any) -> Point | None:
     """Exporters write 0, 0 for no position."""
     try:
-        point = Point(float(str(latitude).replace(",", ".")), float(str(longitude).replace(",", ".")))
+        point = Point(_degrees(latitude), _degrees(longitude))
     except ValueError:
         return None
     return point if any(point) and not origin_problem("", point) else None
+
+
+def _degrees(value: Any) -> float:
+    """Also 3°15'W, and a spreadsheet's ways with a minus."""
+    if isinstance(value, float):
+        return value
+    text = unicodedata.normalize("NFKC", str(value)[:60].replace("º", "°")).translate(_SIGNS).strip().upper()
+    if not (angle := _ANGLE.fullmatch(text)):
+        raise ValueError(text)
+    size = sum(float(part) / 60**place for place, part in enumerate(angle.groups()) if part)
+    return -size if re.search("[-(SW]", text) else size
 
 
 def point_in(name: str, value: Any) -> Point | None:

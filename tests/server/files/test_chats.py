@@ -70,6 +70,7 @@ def test_a_whatsapp_chat_from_any_phone(read, start):
         ("Bo: <medic needed>", "<medic needed>"),
         ("Bo: Call \u200e555 0100 now", "Call 555 0100 now"),
         ("Bo: Trapped, call\n\u200e+1 555 555 0100", "Trapped, call\n+1 555 555 0100"),
+        ('Bo "Boats" Lee: Help', "Help"),
         ("Bo : Route fermée", "Route fermée"),
     ],
 )

@@ -48,6 +48,7 @@ TIMES = {
     "an offset in the name": {"Time (UTC+8)": spelled("%Y-%m-%d %H:%M:%S", 8)},
     "an unknown name": {"Zeitpunkt": ISO},
     "an unknown name for Unix time": {"taken_at": UNIX, "user_id": [1500000000, 1600000000]},
+    "a name that says nothing": {"t": UNIX, "phone": [1555550100, 1555550101]},
     "Unix time beside local time": {"timestamp": spelled("%Y-%m-%d %H:%M:%S", -7), "epoch": UNIX},
     "milliseconds beside a day": {"date": spelled("%d %b %Y"), "unix_ms": [each * 1000 for each in UNIX]},
     "Unix time beside an age": {"time": ["2h", "1d"], "created_ts": UNIX},
@@ -86,6 +87,15 @@ EXPORTS = {
     },
     "Chinese names": {"笔记ID": IDS, "笔记内容": TEXTS, "发布时间": ISO, "用户昵称": NAMES},
     "dotted names": {"uri": IDS, "record.text": TEXTS, "record.createdAt": ISO, "author.handle": NAMES},
+    "a flattened feed": {
+        "post.uri": IDS,
+        "post.record.text": TEXTS,
+        "post.embed.description": TEXTS[::-1],
+        "post.record.createdAt": ISO,
+        "post.author.handle": NAMES,
+    },
+    "a user's words": {"id": IDS, "user_message": TEXTS, "date": ISO, "user": NAMES},
+    "HTML by name": {"id": IDS, "content_html": [f"<b>{t}</b>" for t in TEXTS], "date_published": ISO, "user": NAMES},
     "a scraper's": {"id": IDS, "text": TEXTS, "createTimeISO": ISO, "authorMeta.name": NAMES},
     "a caption's own text": {"id": IDS, "caption.text": TEXTS, "taken_at": UNIX, "user.username": NAMES},
     "a blog's": {"id": IDS, "content.rendered": [f"<p>{t}</p>" for t in TEXTS], "date_gmt": NAIVE, "author": NAMES},
@@ -123,9 +133,20 @@ def test_an_apis_answer_is_unwrapped(read, wrap, export):
     assert [(post.text, post.time, post.author) for post in posts] == list(zip(TEXTS, MOMENTS, NAMES, strict=True))
 
 
-def test_a_status_never_stands_in_for_a_missing_text(read):
-    content = json_lines(EXPORTS["a status beside the text"]) + '{"id": "a3", "desc": "", "message": "ok"}\n'
-    assert [getattr(result, "text", None) for result in read(content, "a.jsonl")] == [*TEXTS, None]
+@pytest.mark.parametrize("rest", [{"desc": ""}, {}, {"signature": "I film the sea and all its boats"}])
+def test_no_other_field_stands_in_for_a_missing_text(read, rest):
+    odd = json.dumps({"id": "a3", "message": "ok"} | rest) + "\n"
+    results = read(odd + json_lines(EXPORTS["a status beside the text"]) + odd, "a.jsonl")
+    assert [getattr(result, "text", None) for result in results] == [None, *TEXTS, None]
+
+
+def test_a_mastodon_archive_gives_only_its_public_posts(read):
+    def create(to):
+        return {"type": "Create", "actor": "ann", "to": [to], "object": {"content": "<p>Shut</p>", "published": ISO[0]}}
+
+    items = [create("https://www.w3.org/ns/activitystreams#Public"), create("https://social.example/users/bo")]
+    public, direct = read(json.dumps({"id": "outbox.json", "orderedItems": items}), "outbox.json")
+    assert (public.text, public.time, type(direct)) == ("Shut", MOMENTS[0], SkippedRow)
 
 
 def test_a_title_comes_before_its_text(read):
@@ -203,6 +224,9 @@ def test_a_status_that_is_not_public_is_skipped(read, save, visibility):
         ({"gps": "51.5, -3.25"}, (51.5, -3.25)),
         ({"coordinates": "51.5, -3.25"}, None),
         ({"user": {"lat": 51.5, "lon": -3.25}}, None),
+        ({"lat": "５１．５", "lon": "−3.25"}, (51.5, -3.25)),
+        ({"lat": "51°30'0\" N", "lon": "3°15'W"}, (51.5, -3.25)),
+        ({"lat": "51.5", "lon": "(3.25)"}, (51.5, -3.25)),
         ({"lat": 0, "lon": 0}, None),
         ({"lat": 91, "lon": 3}, None),
         ({"lat": "nan", "lon": "nan"}, None),
