@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from crisiswire_engine.facts.counts import CORRECTION, PARTIAL, SUBSET
+from crisiswire_engine.facts.counts import CORRECTION, PARTIAL, SUBSET, UNSURE
 from crisiswire_engine.facts.records import HOUR, Fact
 from crisiswire_engine.labels import Standing, Tag
 
@@ -101,12 +101,14 @@ def _plausible(kind: Tag, value: Value, lower: list[Value]) -> bool:
     backing = voices(value.backers)
     if backing >= SEVERAL:
         return True
+    if backing == 1 and all(fact.traits & UNSURE for fact in value.reports):
+        return False
     authors, places = {fact.author for fact in value.backers}, {fact.place for fact in value.reports}
     anchors = [
         (each, others)
         for each in lower
         if each.value and (others := [fact for fact in each.reports if fact.author not in authors])
-        if not each.partial or any(fact.place and fact.place in places for fact in others)
+        if value.partial or not each.partial or any(fact.place and fact.place in places for fact in others)
     ]
     if not anchors:
         return True

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from crisiswire_engine.facts.records import Fact, Stretch, inside
+from crisiswire_engine.facts.records import DAY, Fact, Stretch, inside
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.labels import COUNTS, Flag, Span, Standing, Tag
 from crisiswire_engine.lang.words import Words
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.text.numbers import read_number
 
+SURE = 0.8
+YEAR, RECENT, YEAR_REACH = 1461 * DAY // 4, 60 * DAY, 90
 ENDINGS = {Flag.NONE_TRAPPED: Tag.TRAPPED, Flag.NONE_MISSING: Tag.MISSING, Flag.NONE_EVACUATED: Tag.EVACUATED}
 ANY_ENDING = Flag.NONE_TRAPPED | Flag.NONE_MISSING | Flag.NONE_EVACUATED
 NOTHING_AFTER = re.compile(r"[\W_]*(?:t|c|全文)?[\W_]*")
@@ -26,6 +28,8 @@ INNER = 4
 NARROW = 8
 """Its place is not the event's principal one."""
 CORRECTION = 16
+UNSURE = 32
+"""The reader may have misread it."""
 PARTIAL = BREAKDOWN | INNER | NARROW
 
 
@@ -41,7 +45,9 @@ def extract_counts(scene: Scene) -> Iterator[Fact]:
         if larger := [places[other] for other, more in found if more > value and _outweighs(other, span)]:
             elsewhere = place and not any(each and inside(each.where, place.where) for each in larger)
             traits |= BREAKDOWN | INNER * bool(elsewhere)
-        yield scene.fact(span.tag, value, (span.start, span.end), place, standing=span.standing, traits=traits)
+        standing = Standing.PAST if _of_an_earlier_year(scene, span, found) else span.standing
+        traits |= UNSURE * (span.score < SURE)
+        yield scene.fact(span.tag, value, (span.start, span.end), place, standing=standing, traits=traits)
     if flags & ANY_ENDING:
         whole = 0, len(doc.cleaned)
         for flag, kind in ENDINGS.items():
@@ -60,6 +66,23 @@ def qualifier(doc: Doc, words: Stretch) -> str:
 @cache
 def _qualifiers(words: Words) -> list[tuple[str, re.Pattern[str]]]:
     return [(name, re.compile(pattern)) for name, pattern in words.qualifiers.items()]
+
+
+def _of_an_earlier_year(scene: Scene, span: Span, counts: list[tuple[Span, int]]) -> bool:
+    """The reader cannot know when a post was written. A year holds for the counts that follow it closely."""
+    doc = scene.doc
+    if not doc.post.has_own_time:
+        return False
+    start, end = scene.sentence((span.start, span.end))
+    years = [
+        found
+        for found in doc.language.words.year.finditer(doc.folded, max(min(start, span.start - YEAR_REACH), 0), end)
+        if all(found.start() != other.start for other, _ in counts)
+    ]
+    before = [found for found in years if found.start() < span.start]
+    after = [found for found in years if not any(span.start < other.start < found.start() for other, _ in counts)]
+    named = before[-1] if before else after[0] if after and after[0].start() - span.end < YEAR_REACH / 3 else None
+    return named is not None and int(named[0]) < 1970 + (scene.time - RECENT) // YEAR
 
 
 def _outweighs(other: Span, span: Span) -> bool:

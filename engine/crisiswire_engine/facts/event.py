@@ -119,7 +119,7 @@ class Event(Record):
             score += CONFLICT if self.storm else CONFLICT / 2 - 1
         if any(self._common(self.tags.get(tag, 0)) for tag in clues.tags):
             score += LINK
-        return score + (2 * CONFLICT if time > self.latest[0] + QUIET or time < self.start - QUIET else 0)
+        return score + (3 * CONFLICT if time > self.latest[0] + QUIET or time < self.start - QUIET else 0)
 
     def profile(self) -> Clues:
         """The clues of a typical post."""

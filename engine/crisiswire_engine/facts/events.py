@@ -46,7 +46,7 @@ class Events(Record):
         heirs: set[int] = set()
         for old in earlier.all:
             profile = old.profile()
-            fits = [(event.id == old.id, event.fit(profile, b"", old.start), event.size) for event in self.all]
+            fits = [(event.id == old.id, event.fit(profile, b"", old.now), event.size) for event in self.all]
             if fits and (max(fits)[0] or max(fits)[1] > 0):
                 at = fits.index(max(fits))
                 heir, ids = self.all[at], [old.id, *old.aliases]
@@ -81,7 +81,7 @@ class Events(Record):
         for other in list(self.all):
             if other is not event:
                 large, small = (other, event) if other.size >= event.size else (event, other)
-                if large.fit(small.profile(), b"", small.start) >= LINK:
+                if large.fit(small.profile(), b"", small.now) >= LINK:
                     large.absorb(small)
                     self.all = [each for each in self.all if each is not small]
                     event = large

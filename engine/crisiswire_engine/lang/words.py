@@ -22,6 +22,8 @@ class Words:
     """Finds a storm's name in cleaned text, as its last group."""
     more_people: re.Pattern[str]
     """Matches what stands between two counts of people who are to be added up, in folded text."""
+    year: re.Pattern[str]
+    """Finds, in folded text, a year in which something is said to have happened."""
     hashtag: re.Pattern[str]
     next_story: re.Pattern[str]
     """Finds where an item of a digest starts."""

@@ -48,6 +48,7 @@ WORDS = Words(
     more_people=re.compile(
         r" ?(?:(?!of\b|us\b|people|persons)[a-z]+ ?){1,2}(?:,? ?(?:and|plus|&|\+)|,|(?<=adults )|(?<=adult )) ?"
     ),
+    year=re.compile(r"(?<!since )(?<!than )(?<![\d,.$/-])(?:19|20)\d\d(?![\d,/-]|\.\d| (?:peop|home|hous|fam))"),
     hashtag=re.compile(r"#\w{3,}"),
     next_story=re.compile(r"[①-⑳•]"),
     quoted_author=re.compile(r"\b[RM]T ?@(\w+)"),

@@ -33,6 +33,7 @@ WORDS = Words(
     },
     storm=re.compile(r"[台颱飓颶][风風] ?[“\"「『]([^”\"」』]{2,4})[”\"」』]"),
     more_people=re.compile(r"[个名位]?(?:大人|老人|小孩|孩子|儿童|婴儿|孕妇|男|女)[,、和加+ ]?"),
+    year=re.compile(r"(?<!\d)(?:19|20)\d\d(?=年(?![^，。]{0,6}以来))"),
     hashtag=re.compile(r"#[^#]{2,30}#"),
     next_story=re.compile(r"[①-⑳❶-❿]|(?<=[\s。；;！】：:])\d{1,2}(?:、|[.．](?!\d))|(?<=.{30})【"),
     quoted_author=re.compile(r".*// ?@([\w·-]+)"),
