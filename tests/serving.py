@@ -9,6 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from crisiswire_server.embedded import embedded
 from crisiswire_server.owner.host import HostConfig
 from crisiswire_server.server import ServerConfig
@@ -26,6 +28,13 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
         time.sleep(0.02)
     return result
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def run(*arguments, **options):
@@ -50,7 +59,7 @@ class ServerProcess:
         self.process = subprocess.Popen(command, stderr=self._log, env=self._env, start_new_session=True)
         while len(self.events("serving")) == starts:
             assert self.process.poll() is None, self.log
-            time.sleep(0.05)
+            time.sleep(0.02)
         self.address, self.web_url = (self.events("serving")[-1][key] for key in ("grpc", "web"))
 
     @property

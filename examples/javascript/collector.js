@@ -1,8 +1,8 @@
 // Sends each line of standard input as a post: node collector.js HOST:PORT STREAM
 // It needs only the protos. It does not reconnect: after an error, send the same lines again, which is harmless.
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
-import { fileURLToPath } from "node:url";
 import { credentials, loadPackageDefinition } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 
@@ -13,7 +13,7 @@ if (!stream) {
 }
 
 const protos = loadSync(["crisiswire/v1/ingest.proto", "crisiswire/v1/summary.proto"], {
-  includeDirs: [fileURLToPath(new URL("../../proto", import.meta.url))],
+  includeDirs: [join(import.meta.dirname, "../../proto")],
   enums: String,
   defaults: true,
 });

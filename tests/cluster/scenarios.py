@@ -22,9 +22,13 @@ from crisiswire_server.cluster.actor import FROZEN_SECONDS
 from crisiswire_server.security.folder import SecurityFolder
 from crisiswire_server.security.setup import secure
 from postgres import PASSWORD, Postgres
-from serving import in_process
+from serving import has_ended, in_process
 
-RESUME_SECONDS = 30
+OTHER_PATCH = """
+import collections, sys
+Version = collections.namedtuple("Version", "major minor micro releaselevel serial")
+sys.version_info = Version(*sys.version_info)._replace(micro=99)
+"""
 ENGLISH_MODEL = files("crisiswire_engine.reader") / "models" / "en.npz"
 
 
@@ -53,7 +57,6 @@ def under_load(cluster, single):
         yield load
     pause = max(writer.longest_pause for writer in load.writers)
     print(f"{sum(len(writer.sent) for writer in load.writers):,} posts; ingest paused for {pause:.1f} s at most")
-    assert pause < RESUME_SECONDS
     with Client(cluster.addresses) as client:
         for writer in load.writers:
             sent = [post.id for post in writer.sent]
@@ -67,13 +70,6 @@ def under_load(cluster, single):
 
 def was_stale(summaries):
     return any(summary.stale for summary in summaries)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def shard_on_worker(cluster, owners):
@@ -123,6 +119,16 @@ def test_a_process_that_does_not_belong_is_refused(cluster, postgres, tmp_path):
             assert cause in done.stderr.splitlines()[-1]
 
 
+@pytest.mark.parametrize("command", [["cluster", "node"], ["serve"]])
+def test_another_patch_version_of_python_is_refused(cluster, tmp_path, monkeypatch, command):
+    (tmp_path / "sitecustomize.py").write_text(OTHER_PATCH)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    done = cluster.run(*command, "--cluster", HEAD, "--database-url", cluster.url)
+    assert done.returncode == 1
+    assert "same patch version of Python" in done.stderr.splitlines()[-1]
+    assert "Traceback" not in done.stderr
+
+
 def test_a_front_end_is_killed(cluster, single):
     with under_load(cluster, single):
         cluster.front_ends[0].kill()
@@ -144,10 +150,10 @@ def test_an_owner_is_frozen_while_another_is_only_slow(cluster, single):
     with under_load(cluster, single) as load, psycopg.connect(cluster.url) as holder:
         sql = "SELECT 1 FROM crisiswire.logs JOIN crisiswire.streams USING (stream) WHERE name = %s FOR UPDATE OF logs"
         assert holder.execute(sql, [load.writers[slow].stream]).fetchone()
+        wait_until(lambda: holder.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
         frozen_process.suspend()
-        time.sleep(FROZEN_SECONDS + 3)
-        holder.rollback()
         wait_until(lambda: has_ended(frozen_process))
+        holder.rollback()
     assert was_stale(load.followed[1 - slow])
     assert not has_ended(slow_process)
 

@@ -10,15 +10,17 @@ import pytest
 
 from serving import run
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 
 
 @pytest.mark.timeout(900)
 def test_the_scenarios_pass_in_an_isolated_network(tmp_path):
-    pytest.importorskip("psycopg")
+    pytest.importorskip("ray")
     if not shutil.which("unshare") or subprocess.run([HERE / "isolated", "true"], check=False).returncode:
         pytest.skip("this user cannot make a network namespace")
-    command = [HERE / "isolated", sys.executable, "-m", "pytest", HERE / "scenarios.py", "-xv", "-rP"]
+    command = [HERE / "isolated", sys.executable, "-m", "pytest", HERE / "scenarios.py", "-xv", "-rP", "--durations=0"]
     # With CI set, a scenario that is skipped fails.
     done = subprocess.run([*command, f"--basetemp={tmp_path}"], env=os.environ | {"CI": "true"}, check=False)
     assert done.returncode == 0, "a scenario failed; see the captured output"

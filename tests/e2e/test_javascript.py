@@ -9,6 +9,8 @@ import pytest
 
 from crisiswire import Client
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 POSTS = ["The Copper Bridge has collapsed and the highway is closed", "岚溪县山体滑坡，云岚公路双向中断。"]
 
@@ -22,7 +24,7 @@ def collect(tmp_path_factory, server):
         shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("node_modules"))
     folder = copy / "examples/javascript"
     install = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts", "--prefer-offline"]
-    subprocess.run(install, cwd=folder, check=True)
+    subprocess.run([*install, "--engine-strict"], cwd=folder, check=True)
 
     def collect(stream, lines):
         command = ["node", folder / "collector.js", server.address, stream]

@@ -15,6 +15,8 @@ from serving import CRISISWIRE
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
+@pytest.mark.manual
 @pytest.mark.parametrize(
     ("page", "expected"),
     [

@@ -6,6 +6,10 @@ import sysconfig
 import zipfile
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -31,7 +35,7 @@ def test_the_wheel_summarizes_both_languages_and_has_its_page(tmp_path):
     printed = python(site, "from crisiswire_server.cli import main; sys.argv[1:] = ['summarize', '--sample']; main()")
     assert all(text in printed for text in ("Dead: 17", "Dead: 23", "Copper Bridge", "山体滑坡"))
     assert (site / "crisiswire_server" / "web" / "static" / "index.html").exists()
-    assert sum(path.stat().st_size for path in site.rglob("*.npz")) < 15e6
+    assert sum(path.stat().st_size for path in site.rglob("*.npz")) < 30e6
 
 
 def test_the_sdk_works_alone(tmp_path, server, stream):

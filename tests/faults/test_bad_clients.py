@@ -2,22 +2,26 @@
 
 import itertools
 import socket
-import time
+import threading
+from contextlib import contextmanager, suppress
 
 import grpc
 import psutil
 import pytest
 
 import fiction
-from crisiswire import Client, Filter, ResourceExhaustedError, limits
+from crisiswire import Client, Filter, ResourceExhaustedError, connection, limits
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.ingest_pb2_grpc import IngestServiceStub
 from crisiswire.v1.post_pb2 import Post
 from crisiswire.v1.summary_pb2 import GetSummaryRequest
 from crisiswire.v1.summary_pb2_grpc import SummaryServiceStub
-from crisiswire_server.api import following
-from serving import ServerProcess, run
+from crisiswire_server.api import following, grpc_transport
+from serving import ServerProcess, in_process, run, wait_until
 
+pytestmark = pytest.mark.slow
+
+PING = b"\0\0\x08\x06\0\0\0\0\0"
 SMALL_WINDOW = [("grpc.http2.bdp_probe", 0), ("grpc.use_local_subchannel_pool", 1)]
 UNITS = [
     *'a1 .…#@(【["!？龘死万-,',
@@ -58,7 +62,8 @@ def test_a_client_that_never_reads_is_held_back_and_holds_up_no_other(process, s
         client.ingest(stream, ["Bridge closed"])
         counts = [-1, client.summary(stream).post_count]
         while counts[-1] != counts[-2]:
-            time.sleep(1)
+            for turn in range(20):
+                client.ingest(f"{stream}-other", [f"Road {len(counts)}-{turn} closed"])
             counts.append(client.summary(stream).post_count)
         assert 1 < counts[-1] < 100_000
         assert next(sent) < 2500
@@ -87,20 +92,51 @@ def test_followers_are_limited(server, stream, monkeypatch):
         next(iter(client.follow(stream)))
 
 
-def test_calls_that_idle_through_several_keepalives_stay_open(process, stream):
+def test_calls_that_idle_through_several_keepalives_stay_open(tmp_path, monkeypatch):
     """Three pings that came too soon would make the server end the connection with `too_many_pings`."""
+
+    def hastened(options):
+        return [(name, value // 25 if name.endswith(("_time_ms", "_data_ms")) else value) for name, value in options]
 
     def slow_feed():
         yield "Bridge closed by the flood"
-        time.sleep(4.2 * limits.KEEPALIVE_MS / 1000)
+        next(summary for summary in updates if summary.post_count)
+        before = sent.count(PING)
+        wait_until(lambda: sent.count(PING) > before + 6)
         yield "Road closed by the flood"
 
-    with Client(process.address, retry_seconds=0) as client:
-        client.create_stream(stream)
-        updates = iter(client.follow(stream))
-        next(updates)
-        assert client.ingest(stream, slow_feed()).stored == 2
+    monkeypatch.setattr(connection, "_OPTIONS", hastened(connection._OPTIONS))
+    monkeypatch.setattr(grpc_transport, "OPTIONS", hastened(grpc_transport.OPTIONS))
+    with (
+        in_process(tmp_path) as server,
+        tapped(server.address) as (address, sent),
+        Client(address, retry_seconds=0) as client,
+    ):
+        client.create_stream("s")
+        updates = iter(client.follow("s"))
+        assert client.ingest("s", slow_feed()).stored == 2
         assert not next(summary for summary in updates if summary.stale or summary.post_count == 2).stale
+
+
+@contextmanager
+def tapped(address):
+    """An address that passes one connection on to this one, and the bytes that its client has sent."""
+
+    def pass_on(source, sink, seen):
+        with suppress(OSError):
+            while chunk := source.recv(65536):
+                seen += chunk
+                sink.sendall(chunk)
+
+    def serve():
+        with listener.accept()[0] as client, socket.create_connection(address.rsplit(":", 1)) as server:
+            threading.Thread(target=pass_on, args=(server, client, bytearray()), daemon=True).start()
+            pass_on(client, server, sent)
+
+    sent = bytearray()
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=serve, daemon=True).start()
+        yield f"127.0.0.1:{listener.getsockname()[1]}", sent
 
 
 def test_a_proxy_in_the_environment_is_not_used(process, tmp_path):

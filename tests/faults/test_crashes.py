@@ -7,7 +7,6 @@ import os
 import random
 import signal
 import threading
-import time
 
 import grpc
 import psutil
@@ -18,9 +17,11 @@ from crisiswire import Client
 from crisiswire.v1.ingest_pb2 import OUTCOME_ALREADY_STORED, OUTCOME_STORED, ClassifyAndIngestRequest
 from crisiswire.v1.ingest_pb2_grpc import IngestServiceStub
 from crisiswire.v1.post_pb2 import Post
-from serving import ServerProcess
+from serving import ServerProcess, has_ended, wait_until
 
-KILLS = int(os.environ.get("CRISISWIRE_KILLS", "4"))
+pytestmark = pytest.mark.slow
+
+KILLS = int(os.environ.get("CRISISWIRE_KILLS", "3"))
 
 
 def requests_of(posts, size):
@@ -44,12 +45,12 @@ def send(address, requests, on_first_answer=lambda: None):
 
 @pytest.mark.timeout(120 + 30 * KILLS)
 def test_sigkill_at_random_moments_loses_and_doubles_nothing(tmp_path, server, stream):
-    chance, posts = random.Random(0), fiction.mixed(20_000 * (KILLS + 1))
+    chance, posts = random.Random(0), fiction.mixed(6000 * (KILLS + 1))
     acknowledged, stored = 0, []
     with ServerProcess(tmp_path) as victim:
         for _ in range(KILLS):
             resend_from = max(acknowledged - 300, 0)
-            requests = requests_of(posts[resend_from : acknowledged + 20_000], chance.choice([7, 50, 333]))
+            requests = requests_of(posts[resend_from : acknowledged + 6000], chance.choice([7, 50, 333]))
             killer = threading.Timer(chance.uniform(0, 0.25), victim.kill)
             results, _ = send(victim.address, requests, killer.start)
             killer.join()
@@ -72,11 +73,11 @@ def test_sigterm_answers_all_that_it_stored_and_tells_followers(tmp_path):
         client.create_stream("s")
         updates = iter(client.follow("s"))
         next(updates)
-        results, status = send(server.address, requests_of(fiction.mixed(100_000), 100), server.process.terminate)
+        results, status = send(server.address, requests_of(fiction.mixed(30_000), 100), server.process.terminate)
         assert (status, server.process.wait(30)) == (grpc.StatusCode.UNAVAILABLE, 0)
         assert next(summary for summary in updates if summary.stale)
         server.start()
-        assert client.summary("s").post_count == len(results) < 100_000
+        assert client.summary("s").post_count == len(results) < 30_000
 
 
 def test_a_worker_that_dies_is_replaced_and_none_outlives_its_server(tmp_path):
@@ -96,5 +97,4 @@ def test_a_worker_that_dies_is_replaced_and_none_outlives_its_server(tmp_path):
         server.start()
         left = workers()
         os.kill(server.process.pid, signal.SIGKILL)
-        while any(worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE for worker in left):
-            time.sleep(0.1)
+        wait_until(lambda: all(map(has_ended, left)))

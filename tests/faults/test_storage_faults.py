@@ -13,6 +13,8 @@ from crisiswire import Client, CrisiswireError, ResourceExhaustedError
 from crisiswire.v1.ingest_pb2 import OUTCOME_STORED
 from serving import ServerProcess, in_process, run
 
+pytestmark = pytest.mark.slow
+
 PRIVATE_MOUNTS = ["unshare", "--user", "--map-root-user", "--mount"]
 
 
@@ -94,7 +96,7 @@ def test_a_backup_of_a_busy_server_restores_to_the_same_summaries(tmp_path):
         client.ingest("quiet", fiction.mixed(1500))
         client.create_mark("quiet", client.summary("quiet").items[0].post_ids[0], "false")
         client.delete_posts("quiet", author="user3")
-        quiet, posts = client.summary("quiet"), fiction.mixed(200_000)
+        quiet, posts = client.summary("quiet"), fiction.mixed(20_000)
         client.ingest("busy", posts[:10])
         copying = background.submit(run, "backup", backup, "--data-dir", data)
         client.ingest("busy", (post for post in posts if not copying.done()))

@@ -29,6 +29,7 @@ COMMANDS = {
     "delete-posts": "evidence",
     "streams": "streams",
     "health": "health",
+    "prepare": "first_run",
     "secure": "security",
     "tokens": "security",
     "backup": "transfer",

@@ -1,8 +1,19 @@
-"""Telling the user why a first run is slow, and how far it has got."""
+"""`crisiswire prepare`, and telling the user why a first run is slow and how far it has got."""
 
 import logging
 import sys
 from itertools import count
+
+import click
+
+
+@click.command()
+def prepare() -> None:
+    """Compile the engine and index the gazetteer now, so that no later command waits for that."""
+    from crisiswire_engine.models import Models
+    from crisiswire_server.owner.warm_up import warm_up
+
+    warm_up(Models.from_files())
 
 
 class FirstRunNotes(logging.Handler):

@@ -4,7 +4,6 @@ import logging
 import os
 import secrets
 import socket
-import sys
 from collections.abc import Mapping
 from contextlib import closing
 from importlib.metadata import version
@@ -23,7 +22,6 @@ from crisiswire_server.storage.postgres import PostgresBackend
 NAMESPACE = "crisiswire"
 SHORTEST_TOKEN = 32
 DIFFERENCES = {
-    "crisiswire/python": "runs Python {ours}, and the head {heads}; Ray needs the same patch version on every node",
     "crisiswire/version": "runs Crisiswire {ours}, and the head {heads}; install the same on every node",
     "crisiswire/database": "uses another database than the head; give both the same --database-url",
     "crisiswire/models": "uses other models than the head; give both the same model options",
@@ -57,7 +55,7 @@ def labels_of(config: HostConfig) -> dict[str, str]:
     for file in (*config.classifier_files, *config.gazetteer_files):
         models.update(file.read_bytes())
     with closing(PostgresBackend.from_url(str(config.location), create=True)) as backend:
-        labels = "{}.{}.{}".format(*sys.version_info), version("crisiswire"), backend.identity(), models.hexdigest()
+        labels = version("crisiswire"), backend.identity(), models.hexdigest()
     return dict(zip(DIFFERENCES, labels, strict=True))
 
 
