@@ -10,6 +10,7 @@ import numpy as np
 from building import models
 from crisiswire_engine.facts.marks import Mark, Marks
 from crisiswire_engine.facts.records import HOUR
+from crisiswire_engine.facts.reposts import wording_of
 from crisiswire_engine.labels import Flag, Study
 from crisiswire_engine.lang import CHINESE, ENGLISH, LANGUAGES
 from crisiswire_engine.memory import MemoryStream, Post
@@ -56,7 +57,7 @@ class Scripted(MemoryStream):
         return self.post(posts, NOW + self.log.next_seq)
 
     def mark(self, seq, verdict):
-        self.ledger.marks = Marks([Mark(1, verdict, self.archive.doc(seq).claim, NOW + self.log.next_seq - 1)])
+        self.ledger.marks = Marks([Mark(1, verdict, (wording_of(self.archive.doc(seq)),), NOW + self.log.next_seq - 1)])
 
     def unmark(self):
         self.ledger.marks = Marks()

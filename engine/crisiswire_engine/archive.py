@@ -60,5 +60,9 @@ class Archive:
     def doc(self, seq: int) -> Doc:
         return self.docs([seq])[0]
 
+    def keep(self, docs: Iterable[Doc]) -> None:
+        """They were read elsewhere, and are still stored."""
+        self._cache = {doc.post.seq: doc for doc in docs} | (self._cache if len(self._cache) < CACHED_DOCS / 2 else {})
+
     def clear(self) -> None:
         self._cache = {}

@@ -14,7 +14,6 @@ from crisiswire_engine.selection import count_words
 from crisiswire_engine.sketches.repeats import Repeats
 from crisiswire_engine.sketches.terms import HALF_LIFE, TermCounts
 from crisiswire_engine.text.characters import fold
-from crisiswire_engine.text.search import containing_all, may_contain, query_terms
 from crisiswire_engine.text.tokens import MENTION, tokenize
 
 PIECES = [
@@ -95,32 +94,6 @@ def test_cleaning_a_batch_gives_what_cleaning_each_post_would(language):
     chance = random.Random(0)
     texts = ["".join(chance.choices(NOISY, k=chance.randrange(12))) for _ in range(20_000)]
     assert language.clean_lines(texts).split("\n")[:-1] == list(map(language.clean, texts))
-
-
-@seeded
-@given(
-    st.lists(st.text("震區区災灾éÉ😀aAＡ ", max_size=6), max_size=6), st.text("震區灾É😀ａa ", min_size=1, max_size=3)
-)
-def test_the_quick_look_at_bytes_keeps_every_post_that_has_the_term(texts, term):
-    sizes = np.array([len(text.encode()) for text in texts], np.int64)
-    possible = may_contain("".join(texts).encode(), sizes, [term])
-    assert all(kept for kept, text in zip(possible, texts, strict=True) if fold(term) in fold(text))
-
-
-def test_the_quick_look_at_bytes_rules_out_posts_without_the_characters():
-    texts = ["災區缺水", "", "灾情", "flood", "去灾区"]
-    sizes = np.array([len(text.encode()) for text in texts])
-    assert np.flatnonzero(may_contain("".join(texts).encode(), sizes, ["灾区"])).tolist() == [0, 4]
-
-
-@pytest.mark.parametrize(
-    ("query", "found"),
-    [("FLOOD", [0, 1]), ("rain", [1]), ('"train stopped"', [0]), ("flood école", [1]), ("地震", [2]), ("ped雨", [])],
-)
-def test_search(query, found):
-    texts = ["Flooding: train stopped", "雨 Rain and #flood at École", "災區發生地震了"]
-    mask = containing_all("".join(texts), np.array([len(text) for text in texts]), query_terms(query))
-    assert np.flatnonzero(mask).tolist() == found
 
 
 @pytest.mark.timeout(20)

@@ -26,7 +26,7 @@ from crisiswire.v1 import post_pb2 as crisiswire_dot_v1_dot_post__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63risiswire/v1/evidence.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x84\x01\n\x10ListPostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12)\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x19.crisiswire.v1.PostFilter\x12\x0e\n\x06\x62\x65hind\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"k\n\x11ListPostsResponse\x12(\n\x05posts\x18\x01 \x03(\x0b\x32\x19.crisiswire.v1.StoredPost\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0btotal_count\x18\x03 \x01(\x03\"F\n\x12\x44\x65letePostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x10\n\x08post_ids\x18\x02 \x03(\t\x12\x0e\n\x06\x61uthor\x18\x03 \x01(\t\"J\n\x13\x44\x65letePostsResponse\x12\x15\n\rdeleted_count\x18\x01 \x01(\x03\x12\x1c\n\x14remaining_copy_count\x18\x02 \x01(\x03\"\xa2\x01\n\x04Mark\x12\n\n\x02id\x18\x01 \x01(\x03\x12\'\n\x07verdict\x18\x02 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x0f\n\x07post_id\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rreached_count\x18\x06 \x01(\x03\"o\n\x11\x43reateMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07post_id\x18\x02 \x01(\t\x12\'\n\x07verdict\x18\x03 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x10\n\x08wordings\x18\x04 \x03(\t\"7\n\x12\x43reateMarkResponse\x12!\n\x04mark\x18\x01 \x01(\x0b\x32\x13.crisiswire.v1.Mark\"I\n\x10ListMarksRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"P\n\x11ListMarksResponse\x12\"\n\x05marks\x18\x01 \x03(\x0b\x32\x13.crisiswire.v1.Mark\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"4\n\x11\x44\x65leteMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07mark_id\x18\x02 \x01(\x03\"\x14\n\x12\x44\x65leteMarkResponse2\xad\x03\n\x0f\x45videnceService\x12N\n\tListPosts\x12\x1f.crisiswire.v1.ListPostsRequest\x1a .crisiswire.v1.ListPostsResponse\x12T\n\x0b\x44\x65letePosts\x12!.crisiswire.v1.DeletePostsRequest\x1a\".crisiswire.v1.DeletePostsResponse\x12Q\n\nCreateMark\x12 .crisiswire.v1.CreateMarkRequest\x1a!.crisiswire.v1.CreateMarkResponse\x12N\n\tListMarks\x12\x1f.crisiswire.v1.ListMarksRequest\x1a .crisiswire.v1.ListMarksResponse\x12Q\n\nDeleteMark\x12 .crisiswire.v1.DeleteMarkRequest\x1a!.crisiswire.v1.DeleteMarkResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x63risiswire/v1/evidence.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x84\x01\n\x10ListPostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12)\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x19.crisiswire.v1.PostFilter\x12\x0e\n\x06\x62\x65hind\x18\x03 \x03(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x12\n\npage_token\x18\x05 \x01(\t\"~\n\x11ListPostsResponse\x12(\n\x05posts\x18\x01 \x03(\x0b\x32\x19.crisiswire.v1.StoredPost\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x13\n\x0btotal_count\x18\x03 \x01(\x03\x12\x11\n\testimated\x18\x04 \x01(\x08\"F\n\x12\x44\x65letePostsRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x10\n\x08post_ids\x18\x02 \x03(\t\x12\x0e\n\x06\x61uthor\x18\x03 \x01(\t\"J\n\x13\x44\x65letePostsResponse\x12\x15\n\rdeleted_count\x18\x01 \x01(\x03\x12\x1c\n\x14remaining_copy_count\x18\x02 \x01(\x03\"\xa2\x01\n\x04Mark\x12\n\n\x02id\x18\x01 \x01(\x03\x12\'\n\x07verdict\x18\x02 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x0f\n\x07post_id\x18\x03 \x01(\t\x12\x0c\n\x04text\x18\x04 \x01(\t\x12/\n\x0b\x63reate_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rreached_count\x18\x06 \x01(\x03\"o\n\x11\x43reateMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07post_id\x18\x02 \x01(\t\x12\'\n\x07verdict\x18\x03 \x01(\x0e\x32\x16.crisiswire.v1.Verdict\x12\x10\n\x08wordings\x18\x04 \x03(\t\"7\n\x12\x43reateMarkResponse\x12!\n\x04mark\x18\x01 \x01(\x0b\x32\x13.crisiswire.v1.Mark\"I\n\x10ListMarksRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"P\n\x11ListMarksResponse\x12\"\n\x05marks\x18\x01 \x03(\x0b\x32\x13.crisiswire.v1.Mark\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"4\n\x11\x44\x65leteMarkRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0f\n\x07mark_id\x18\x02 \x01(\x03\"\x14\n\x12\x44\x65leteMarkResponse2\xad\x03\n\x0f\x45videnceService\x12N\n\tListPosts\x12\x1f.crisiswire.v1.ListPostsRequest\x1a .crisiswire.v1.ListPostsResponse\x12T\n\x0b\x44\x65letePosts\x12!.crisiswire.v1.DeletePostsRequest\x1a\".crisiswire.v1.DeletePostsResponse\x12Q\n\nCreateMark\x12 .crisiswire.v1.CreateMarkRequest\x1a!.crisiswire.v1.CreateMarkResponse\x12N\n\tListMarks\x12\x1f.crisiswire.v1.ListMarksRequest\x1a .crisiswire.v1.ListMarksResponse\x12Q\n\nDeleteMark\x12 .crisiswire.v1.DeleteMarkRequest\x1a!.crisiswire.v1.DeleteMarkResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,25 +36,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTPOSTSREQUEST']._serialized_start=107
   _globals['_LISTPOSTSREQUEST']._serialized_end=239
   _globals['_LISTPOSTSRESPONSE']._serialized_start=241
-  _globals['_LISTPOSTSRESPONSE']._serialized_end=348
-  _globals['_DELETEPOSTSREQUEST']._serialized_start=350
-  _globals['_DELETEPOSTSREQUEST']._serialized_end=420
-  _globals['_DELETEPOSTSRESPONSE']._serialized_start=422
-  _globals['_DELETEPOSTSRESPONSE']._serialized_end=496
-  _globals['_MARK']._serialized_start=499
-  _globals['_MARK']._serialized_end=661
-  _globals['_CREATEMARKREQUEST']._serialized_start=663
-  _globals['_CREATEMARKREQUEST']._serialized_end=774
-  _globals['_CREATEMARKRESPONSE']._serialized_start=776
-  _globals['_CREATEMARKRESPONSE']._serialized_end=831
-  _globals['_LISTMARKSREQUEST']._serialized_start=833
-  _globals['_LISTMARKSREQUEST']._serialized_end=906
-  _globals['_LISTMARKSRESPONSE']._serialized_start=908
-  _globals['_LISTMARKSRESPONSE']._serialized_end=988
-  _globals['_DELETEMARKREQUEST']._serialized_start=990
-  _globals['_DELETEMARKREQUEST']._serialized_end=1042
-  _globals['_DELETEMARKRESPONSE']._serialized_start=1044
-  _globals['_DELETEMARKRESPONSE']._serialized_end=1064
-  _globals['_EVIDENCESERVICE']._serialized_start=1067
-  _globals['_EVIDENCESERVICE']._serialized_end=1496
+  _globals['_LISTPOSTSRESPONSE']._serialized_end=367
+  _globals['_DELETEPOSTSREQUEST']._serialized_start=369
+  _globals['_DELETEPOSTSREQUEST']._serialized_end=439
+  _globals['_DELETEPOSTSRESPONSE']._serialized_start=441
+  _globals['_DELETEPOSTSRESPONSE']._serialized_end=515
+  _globals['_MARK']._serialized_start=518
+  _globals['_MARK']._serialized_end=680
+  _globals['_CREATEMARKREQUEST']._serialized_start=682
+  _globals['_CREATEMARKREQUEST']._serialized_end=793
+  _globals['_CREATEMARKRESPONSE']._serialized_start=795
+  _globals['_CREATEMARKRESPONSE']._serialized_end=850
+  _globals['_LISTMARKSREQUEST']._serialized_start=852
+  _globals['_LISTMARKSREQUEST']._serialized_end=925
+  _globals['_LISTMARKSRESPONSE']._serialized_start=927
+  _globals['_LISTMARKSRESPONSE']._serialized_end=1007
+  _globals['_DELETEMARKREQUEST']._serialized_start=1009
+  _globals['_DELETEMARKREQUEST']._serialized_end=1061
+  _globals['_DELETEMARKRESPONSE']._serialized_start=1063
+  _globals['_DELETEMARKRESPONSE']._serialized_end=1083
+  _globals['_EVIDENCESERVICE']._serialized_start=1086
+  _globals['_EVIDENCESERVICE']._serialized_end=1515
 # @@protoc_insertion_point(module_scope)

@@ -71,10 +71,13 @@ class ListPostsResponse(_message.Message):
     POSTS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     TOTAL_COUNT_FIELD_NUMBER: _builtins.int
+    ESTIMATED_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     total_count: _builtins.int
-    """The matches on all pages."""
+    """The matches on all pages. Posts that arrive after the first page are on none of them."""
+    estimated: _builtins.bool
+    """Over 2,000 posts may name the place or area, so `total_count` is an estimate."""
     @_builtins.property
     def posts(self) -> _containers.RepeatedCompositeFieldContainer[_post_pb2.StoredPost]:
         """The posts."""
@@ -85,10 +88,11 @@ class ListPostsResponse(_message.Message):
         posts: _abc.Iterable[_post_pb2.StoredPost] | None = ...,
         next_page_token: _builtins.str = ...,
         total_count: _builtins.int = ...,
+        estimated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "posts", b"posts", "total_count", b"total_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["estimated", b"estimated", "next_page_token", b"next_page_token", "posts", b"posts", "total_count", b"total_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

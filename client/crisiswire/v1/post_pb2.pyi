@@ -389,9 +389,11 @@ class PostFilter(_message.Message):
     AUTHOR_FIELD_NUMBER: _builtins.int
     AREA_FIELD_NUMBER: _builtins.int
     place: _builtins.str
-    """Posts that name this place, or a place inside it."""
+    """Posts that name this place, or a place inside it. A name that the gazetteer lacks is matched as text."""
     words: _builtins.str
-    """Posts that have all of these words. Quotes make a phrase. Case and traditional characters are ignored."""
+    """Posts that have all of these words, or are by an author of that name. Quotes make a phrase.
+    Commas, case and traditional characters are ignored.
+    """
     author: _builtins.str
     """Posts by this author."""
     @_builtins.property

@@ -327,7 +327,9 @@ class GetSummaryRequest(_message.Message):
     """The language of events' names and openings. When unset, that of most of the stream."""
     @_builtins.property
     def filter(self) -> _post_pb2.PostFilter:
-        """Narrows the items and needs. Figures stay those of the whole event, as they stood at `end_time`."""
+        """Narrows the items and needs. A place or an area narrows the statuses and the figures by place too.
+        Totals stay those of the whole event, as they stood at `end_time`.
+        """
 
     @_builtins.property
     def since_time(self) -> _timestamp_pb2.Timestamp:
@@ -413,9 +415,9 @@ class Summary(_message.Message):
     unreadable_count: _builtins.int
     """Stored posts that no pipeline can read."""
     matched_count: _builtins.int
-    """With a filter or `since`, the posts that matched."""
+    """With a filter or `since`, the posts that matched. An estimate where a place or area is `sampled`."""
     sampled: _builtins.bool
-    """Too many posts matched to read them all, so the most urgent and an even spread were read."""
+    """Too many posts matched to read them all, so the latest, the most urgent and an even spread were read."""
     stale: _builtins.bool
     """Sent to a follower while the stream's owner cannot be reached: this is the last summary known."""
     @_builtins.property

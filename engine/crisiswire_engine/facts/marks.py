@@ -1,11 +1,11 @@
 """People's verdicts on claims, and which posts they hold for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from crisiswire_engine.claims import Claim
+from crisiswire_engine.facts.reposts import Wording, is_repost, runs, wording_of
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.posts import Doc
 
@@ -14,32 +14,71 @@ from crisiswire_engine.posts import Doc
 class Mark:
     id: int
     verdict: Verdict
-    claim: Claim
+    wordings: tuple[Wording, ...]
     made: int = 0
     """In microseconds since 1970."""
 
+    def holds_for(self, marked: Wording, doc: Doc) -> bool:
+        """Whatever else a quotation says, it spreads a false claim. But what it adds is not verified or resolved."""
+        return is_repost(doc.once(wording_of), marked, freely=self.verdict == Verdict.FALSE)
+
 
 class Marks:
-    def __init__(self, marks: Sequence[Mark] = ()) -> None:
-        """`marks` are in the order in which they were made."""
-        self._by_terms = {frozenset(mark.claim.terms()): mark for mark in marks}
-        self.version = hash(tuple(mark.id for mark in marks))
+    def __init__(self, marks: Iterable[Mark] = ()) -> None:
+        self._marks: dict[int, Mark] = {}
+        self._by_anchor: dict[int, list[tuple[int, int]]] = {}
+        self.version = 0
         """The same for the same marks, in every process."""
+        for mark in marks:
+            self.add(mark)
 
     def __len__(self) -> int:
-        return len(self._by_terms)
+        return len(self._marks)
 
     def __iter__(self) -> Iterator[Mark]:
-        return iter(self._by_terms.values())
+        return iter(self._marks.values())
+
+    def add(self, mark: Mark) -> None:
+        self._marks[mark.id] = mark
+        self.version ^= hash((mark.id, int(mark.verdict)))
+        for anchor, entry in _entries(mark):
+            self._by_anchor.setdefault(anchor, []).append(entry)
+
+    def remove(self, mark_id: int) -> None:
+        mark = self._marks.pop(mark_id)
+        self.version ^= hash((mark.id, int(mark.verdict)))
+        for anchor, entry in _entries(mark):
+            self._by_anchor[anchor].remove(entry)
+            if not self._by_anchor[anchor]:
+                del self._by_anchor[anchor]
 
     def may_reach(self, terms: bytes) -> bool:
         """A quick test on `Doc.terms`, as bytes, that is true of every post that has a mark."""
-        return bool(self._by_terms) and frozenset(np.frombuffer(terms, np.uint64).tolist()) in self._by_terms
+        if not self._marks:
+            return False
+        hashes = np.frombuffer(terms, np.uint64)
+        near, held = self._near(runs(hashes).tolist()), frozenset(hashes.tolist())
+        return any(self._marks[mark_id].wordings[at].is_near(held) for mark_id, at in near)
 
     def find(self, doc: Doc) -> Mark | None:
         """The latest mark on this post's claim."""
-        return self._by_terms.get(frozenset(doc.terms.tolist())) if self._by_terms else None
+        for mark_id, at in sorted(self._near(doc.once(_runs)), reverse=True) if self._marks else ():
+            if (mark := self._marks[mark_id]).holds_for(mark.wordings[at], doc):
+                return mark
+        return None
 
     def verdict(self, doc: Doc) -> Verdict:
         mark = self.find(doc)
         return mark.verdict if mark else Verdict.UNMARKED
+
+    def _near(self, keys: Sequence[int]) -> set[tuple[int, int]]:
+        return {entry for anchor in self._by_anchor.keys() & keys for entry in self._by_anchor[anchor]}
+
+
+def _runs(doc: Doc) -> list[int]:
+    keys: list[int] = runs(doc.terms).tolist()
+    return keys
+
+
+def _entries(mark: Mark) -> Iterator[tuple[int, tuple[int, int]]]:
+    return ((anchor, (mark.id, at)) for at, wording in enumerate(mark.wordings) for anchor in wording.anchors)

@@ -29,6 +29,10 @@ class Words:
     """Finds where an item of a digest starts."""
     quoted_author: re.Pattern[str]
     """Finds, in a post as it was sent, the name of the author whom it passes on."""
+    aside: re.Pattern[str]
+    """Finds, in folded text, what people add to a post that they pass on, without changing its claim."""
+    plea: re.Pattern[str]
+    """Finds, in folded text, a word by which a remark asks for something, or says that nothing has changed."""
 
     @cached_property
     def hazard(self) -> re.Pattern[str]:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from crisiswire_engine.kernel import Bytes, Floats, Ints, Mask
+from crisiswire_engine.kernel import Bytes, Codes, Floats, Ints, Mask
 from crisiswire_engine.places.cache import world_index
 from crisiswire_engine.places.index import NO_ROW, Index
 from crisiswire_engine.places.keys import classify, holding
-from crisiswire_engine.places.place import Level, Place
+from crisiswire_engine.places.place import Area, Level, Place
 from crisiswire_engine.places.wordings import Candidate, candidates_of
 from crisiswire_engine.text.tokens import Tokens
 
@@ -75,10 +75,10 @@ class Gazetteer:
         rows = rows[columns["lat"][rows].argsort(kind="stable")]
         return index.ids[rows], columns["lat"][rows], columns["lon"][rows]
 
-    def may_name(self, place: Place, tokens: Tokens) -> Mask:
-        """A shortlist: which posts hold the name of this place, or of any inside it."""
-        pairs = zip(self.indexes, self._wanted(place.id), strict=True)
-        held: Mask = np.any([holding(tokens.codes, tokens.lines, each.known, wanted) for each, wanted in pairs], axis=0)
+    def may_name(self, region: Place | Area, codes: Codes, lines: Ints) -> Mask:
+        """A shortlist: which lines of folded text hold the name of this place, or of any inside it or the area."""
+        pairs = zip(self.indexes, self._wanted(region), strict=True)
+        held: Mask = np.any([holding(codes, lines, each.known, wanted) for each, wanted in pairs], axis=0)
         return held
 
     def _get(self, id: int) -> Place | None:
@@ -99,12 +99,14 @@ class Gazetteer:
             ],
         )
 
-    def _keys_inside(self, id: int) -> list[Bytes]:
-        """For each index, 1 at the first of every run of equal keys that names a place inside this one."""
-        ids: Ints = np.array([id])
+    def _keys_inside(self, region: Place | Area) -> list[Bytes]:
+        """For each index, 1 at the first of every run of equal keys that names a place inside the region."""
+        ids: Ints = np.array([region.id if isinstance(region, Place) else 0])
         wanted = []
         for index in self.indexes:
-            newest = ids
+            if isinstance(region, Area):
+                ids = index.ids[region.holds(index.columns["lat"], index.columns["lon"])]
+            newest = ids if isinstance(region, Place) else ids[:0]
             while len(newest := index.ids[np.isin(index.columns["parent"], newest)]):
                 ids = np.union1d(ids, newest)
             keys = index.keys[np.isin(index.ids, ids)[index.rows] & (index.rows != NO_ROW)]

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from math import asin, cos, radians, sin, sqrt
+from typing import Any
 
 EARTH_KM = 6371.0
 DEGREE_KM = radians(EARTH_KM)
@@ -40,7 +41,7 @@ class Place:
         return distance_km(self.lat, self.lon, lat, lon) <= self.radius_km
 
     def in_area(self, area: Area) -> bool:
-        return area.holds(self.lat, self.lon)
+        return bool(area.holds(self.lat, self.lon))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +53,12 @@ class Area:
     north: float
     east: float
 
-    def holds(self, lat: float, lon: float) -> bool:
-        across = self.west <= lon <= self.east if self.west <= self.east else lon >= self.west or lon <= self.east
-        return across and self.south <= lat <= self.north
+    def holds(self, lat: Any, lon: Any) -> Any:
+        """Of one point, or of arrays of them."""
+        after, before = lon >= self.west, lon <= self.east
+        return (
+            (after & before if self.west <= self.east else after | before) & (lat >= self.south) & (lat <= self.north)
+        )
 
 
 def distance_km(lat: float, lon: float, other_lat: float, other_lon: float) -> float:

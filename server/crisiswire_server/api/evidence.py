@@ -28,10 +28,11 @@ class EvidenceService:
         async with self._turns.state(request.stream):
             deleted = await self._owners.call(request.stream, Host.delete_posts, request)
         await self._owners.call(request.stream, Host.scrub, request.stream)
-        return pb.DeletePostsResponse(deleted_count=deleted)
+        return deleted
 
     async def create_mark(self, caller: Caller, request: pb.CreateMarkRequest) -> pb.CreateMarkResponse:
         _check(caller, request.stream, Scope.READ, Scope.WRITE)
+        check_count("the number of wordings", len(request.wordings), MAX_PAGE_SIZE)
         async with self._turns.state(request.stream):
             return pb.CreateMarkResponse(mark=await self._owners.call(request.stream, Host.create_mark, request))
 

@@ -1,79 +1,122 @@
-"""GetSummary with `follow`. Followers ask the owner whether anything changed, so any front end can serve them."""
+"""GetSummary with `follow`. A front end asks the owner whether anything changed, so any of them can serve followers."""
 
 import asyncio
 import time
+from collections import Counter
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import suppress
+from dataclasses import dataclass, field
 
 from grpc import StatusCode
 
-from crisiswire.v1.summary_pb2 import Summary
+from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetSummaryResponse, Summary
 from crisiswire_server.errors import ServiceError, over_limit, shutting_down
 from crisiswire_server.metrics import Metrics
 
 MAX_FOLLOWERS = 1000
 POLL_SECONDS = 0.2
-REST = 3
-"""After making a summary, a follower rests this many times as long, so followers cannot crowd out ingest."""
-LONGEST_REST_SECONDS = 5
+REST = 12
+"""After making and sending a summary, a stream's followers rest this many times as long, which spares its ingest."""
+SENDING_SECONDS = 0.0003
+LONGEST_REST_SECONDS = 10
+
+
+@dataclass
+class Audience:
+    """The followers who asked the same. They share each summary."""
+
+    followers: set[asyncio.Event] = field(default_factory=set)
+    latest: GetSummaryResponse | Exception | None = None
+    begun: float = 0
+    """When the making of `latest` began."""
+    task: asyncio.Task[None] = field(init=False)
+
+    def wake(self) -> None:
+        for follower in self.followers:
+            follower.set()
 
 
 class Following:
-    def __init__(self, version_of: Callable[[str], Awaitable[object]], metrics: Metrics) -> None:
-        self._version_of, self._metrics = version_of, metrics
-        self._polls: dict[str, asyncio.Future[object]] = {}
+    def __init__(
+        self,
+        version_of: Callable[[str], Awaitable[object]],
+        summarize: Callable[[GetSummaryRequest], Awaitable[Summary]],
+        metrics: Metrics,
+    ) -> None:
+        self._version_of, self._summarize, self._metrics = version_of, summarize, metrics
+        self._audiences: dict[bytes, Audience] = {}
+        self._audiences_of: Counter[str] = Counter()
         self._followers = 0
-        self._draining = asyncio.Event()
+        self._draining = False
 
     async def serve(
-        self, stream: str, summarize: Callable[[], Awaitable[Summary]], check_access: Callable[[], None]
-    ) -> AsyncGenerator[Summary]:
+        self, request: GetSummaryRequest, check_access: Callable[[], None]
+    ) -> AsyncGenerator[GetSummaryResponse]:
         """Nothing is queued for a follower that stalls: when it reads again, it gets the latest."""
         if self._followers >= MAX_FOLLOWERS:
             raise over_limit(f"the server has its limit of {MAX_FOLLOWERS:,} followers")
-        self._followers += 1
-        self._metrics.followers.inc()
+        key, woken, joined = request.SerializeToString(), asyncio.Event(), time.monotonic()
+        audience = self._join(key, request, woken)
         try:
-            seen: object = None
-            last: Summary | None = None
-            while not self._draining.is_set():
+            last, seen = GetSummaryResponse(summary=await self._summarize(request)), None
+            yield last
+            while not self._draining:
+                await woken.wait()
+                woken.clear()
                 check_access()
-                started, summary = time.perf_counter(), last
-                try:
-                    # The first summary does not wait for a poll, which may have begun before the stream existed.
-                    version = await self._poll(stream) if last else None
-                    if not last or version != seen:
-                        seen, summary = version, await summarize()
-                except ServiceError as error:
-                    if error.code != StatusCode.UNAVAILABLE or last is None:
-                        raise
-                    seen, summary = None, _marked_stale(last)
-                rest = min(max(REST * (time.perf_counter() - started), POLL_SECONDS), LONGEST_REST_SECONDS)
-                if summary and summary != last:
-                    yield (last := summary)
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._draining.wait(), rest)
+                if audience.latest is seen or audience.begun < joined:
+                    continue
+                news = seen = audience.latest
+                if isinstance(news, Exception):
+                    news = _stale(last, news)
+                if news and news != last:
+                    yield (last := news)
             raise shutting_down()
         finally:
-            self._followers -= 1
-            self._metrics.followers.dec()
+            self._leave(key, request.stream, woken)
 
     def drain(self) -> None:
-        self._draining.set()
+        self._draining = True
+        for audience in self._audiences.values():
+            audience.wake()
 
-    async def _poll(self, stream: str) -> object:
-        """All followers of a stream share one question to its owner."""
-        if stream not in self._polls:
-            self._polls[stream] = asyncio.ensure_future(self._version_of(stream))
-            self._polls[stream].add_done_callback(lambda poll: self._forget_soon(stream, poll))
-        return await asyncio.shield(self._polls[stream])
+    def _join(self, key: bytes, request: GetSummaryRequest, follower: asyncio.Event) -> Audience:
+        if not (audience := self._audiences.get(key)):
+            audience = self._audiences[key] = Audience()
+            audience.task = asyncio.create_task(self._watch(request, audience))
+            self._audiences_of[request.stream] += 1
+        audience.followers.add(follower)
+        self._followers += 1
+        self._metrics.followers.inc()
+        return audience
 
-    def _forget_soon(self, stream: str, poll: asyncio.Future[object]) -> None:
-        failed = poll.cancelled() or poll.exception()
-        asyncio.get_running_loop().call_later(0 if failed else POLL_SECONDS / 2, self._polls.pop, stream)
+    def _leave(self, key: bytes, stream: str, follower: asyncio.Event) -> None:
+        self._followers -= 1
+        self._metrics.followers.dec()
+        self._audiences[key].followers.remove(follower)
+        if not self._audiences[key].followers:
+            self._audiences.pop(key).task.cancel()
+            self._audiences_of -= Counter([stream])
+
+    async def _watch(self, request: GetSummaryRequest, audience: Audience) -> None:
+        seen, rest = None, POLL_SECONDS
+        while True:
+            await asyncio.sleep(rest)
+            begun, cost = time.monotonic(), 0.0
+            try:
+                if (version := await self._version_of(request.stream)) != seen:
+                    started = time.monotonic()
+                    response = GetSummaryResponse(summary=await self._summarize(request))
+                    seen, audience.latest, audience.begun = version, response, begun
+                    cost = time.monotonic() - started + SENDING_SECONDS * len(audience.followers)
+            except Exception as error:
+                seen, audience.latest, audience.begun = None, error, begun
+            audience.wake()
+            rest = min(max(REST * cost * self._audiences_of[request.stream], POLL_SECONDS), LONGEST_REST_SECONDS)
 
 
-def _marked_stale(summary: Summary) -> Summary:
-    stale = Summary(stale=True)
-    stale.MergeFrom(summary)
+def _stale(last: GetSummaryResponse, error: Exception) -> GetSummaryResponse:
+    if not isinstance(error, ServiceError) or error.code != StatusCode.UNAVAILABLE:
+        raise error
+    stale = GetSummaryResponse(summary=Summary(stale=True))
+    stale.MergeFrom(last)
     return stale

@@ -9,7 +9,8 @@ from crisiswire.v1 import summary_pb2 as pb
 from crisiswire_server.api.following import Following
 from crisiswire_server.api.owners import Owners
 from crisiswire_server.api.turns import Turns
-from crisiswire_server.api.validation import check_count, check_name
+from crisiswire_server.api.validation import check_count, check_language, check_name
+from crisiswire_server.errors import invalid
 from crisiswire_server.metrics import Metrics
 from crisiswire_server.owner.host import Host
 from crisiswire_server.security.access import Caller, Scope
@@ -18,20 +19,17 @@ from crisiswire_server.security.access import Caller, Scope
 class SummaryService:
     def __init__(self, owners: Owners, turns: Turns, metrics: Metrics) -> None:
         self._owners, self._turns, self._metrics = owners, turns, metrics
-        self.following = Following(self._version, metrics)
+        self.following = Following(self._version, self._summary, metrics)
 
     async def get_summary(self, caller: Caller, request: pb.GetSummaryRequest) -> AsyncGenerator[pb.GetSummaryResponse]:
         _check(caller, request)
         if not request.follow:
             yield pb.GetSummaryResponse(summary=await self._summary(request))
             return
-        stream = request.stream
-        updates = self.following.serve(
-            stream, lambda: self._summary(request), lambda: caller.require(Scope.READ, stream)
-        )
+        updates = self.following.serve(request, lambda: caller.require(Scope.READ, request.stream))
         async with aclosing(updates):
-            async for summary in updates:
-                yield pb.GetSummaryResponse(summary=summary)
+            async for response in updates:
+                yield response
 
     async def get_timeline(self, caller: Caller, request: pb.GetTimelineRequest) -> pb.GetTimelineResponse:
         check_name(request.stream)
@@ -48,7 +46,7 @@ class SummaryService:
 
     async def _summary(self, request: pb.GetSummaryRequest) -> pb.Summary:
         with self._metrics.summary_seconds.time():
-            if request.filter.ByteSize() or request.since:
+            if request.filter.ByteSize() or request.since or request.HasField("since_time"):
                 async with self._turns.scan(request.stream):
                     return await self._owners.call(request.stream, Host.filtered_summary, request)
             async with self._turns.state(request.stream):
@@ -65,4 +63,7 @@ def _check(caller: Caller, request: pb.GetSummaryRequest) -> None:
     check_count("max_items", request.max_items, MAX_ITEMS)
     check_count("max_words", request.max_words, MAX_WORDS)
     check_count("max_needs", request.max_needs, MAX_NEEDS)
+    check_language(request.language)
+    if request.since and request.HasField("since_time"):
+        raise invalid("give `since` or `since_time`, not both")
     check_count("since", request.since, 2**63)

@@ -1,15 +1,22 @@
-"""A request for a summary as the engine's query, and the answer as a message."""
+"""A request for a summary or a timeline as the engine's query, and the answer as a message."""
 
-from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
-from crisiswire_engine.lane import Lanes
+from dataclasses import replace
+
+import numpy as np
+
+from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetTimelineResponse, TimelineEntry
+from crisiswire_engine.facts.ledger import Ledger
 from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.pipeline import Budget
-from crisiswire_engine.report.briefing import DEFAULT_ITEMS, DEFAULT_NEEDS, Query, UnknownEventError
-from crisiswire_engine.stream import Stream
-from crisiswire_server.clock import from_timestamp
-from crisiswire_server.errors import not_found
+from crisiswire_engine.report.briefing import DEFAULT_ITEMS, DEFAULT_NEEDS, Briefing, Query
+from crisiswire_server.clock import to_timestamp
+from crisiswire_server.errors import invalid
+from crisiswire_server.owner import scan
 from crisiswire_server.owner.messages import Messages
-from crisiswire_server.storage.log import Totals
+from crisiswire_server.owner.region import Region
+from crisiswire_server.owner.review import Reviewed
+
+DEFAULT_TOPICS = 30
 
 
 def query_of(request: GetSummaryRequest) -> Query:
@@ -17,26 +24,46 @@ def query_of(request: GetSummaryRequest) -> Query:
         Budget(request.max_items or (0 if request.max_words else DEFAULT_ITEMS), request.max_words),
         request.max_needs or DEFAULT_NEEDS,
         request.event,
-        from_timestamp(request.filter.end_time) if request.filter.HasField("end_time") else None,
+        scan.time_in(request.filter, "end_time"),
         first_new_seq(request),
-        from_timestamp(request.since_time) if request.HasField("since_time") else None,
+        scan.time_in(request, "since_time"),
         BY_NUMBER[request.language].code if request.language in BY_NUMBER else "",
     )
 
 
-def compose(
-    request: GetSummaryRequest, stream: Stream, messages: Messages, totals: Totals, lanes: Lanes | None = None
-) -> Summary:
-    try:
-        summary = messages.summary(stream.briefing(query_of(request), lanes))
-    except UnknownEventError:
-        raise not_found("event", request.event[:300]) from None
-    summary.stream, summary.cursor = request.stream, totals.next_seq + 1
-    summary.post_count, summary.situational_count = totals.posts, totals.situational
-    summary.unreadable_count = totals.unreadable
-    return summary
+def filtered(request: GetSummaryRequest, region: Region | None, found: Reviewed, ledger: Ledger) -> Query:
+    query, among = query_of(request), found.matches
+    if region and len(found.unread):
+        # Too many may name the region to read them all, so the rest of the calls go by their known positions.
+        rows = ledger.calls.queue(ledger.marks, query.until).rows
+        rows = rows[np.isin(rows["seq"], found.unread)]
+        among = np.concatenate([among, rows["seq"][region.holding(rows["place"], rows["lat"], rows["lon"])]])
+    return replace(query, among=among if request.filter.ByteSize() else None, located=region.holds if region else None)
+
+
+def narrowed(posts: scan.Query, request: GetSummaryRequest, next_seq: int) -> scan.Query:
+    """To those that the reader does not know."""
+    if first_new_seq(request) > next_seq:
+        raise invalid("`since` is not the cursor of a summary of this stream")
+    known = scan.time_in(request, "since_time")
+    start = posts.start if known is None else max(posts.start, known + 1)
+    return replace(posts, start=start, seqs=range(first_new_seq(request), next_seq))
 
 
 def first_new_seq(request: GetSummaryRequest) -> int:
     """A cursor is one more than the next sequence number, so that an empty stream's is not "unset"."""
     return max(request.since - 1, 0)
+
+
+def timeline(found: Briefing, posts: scan.Query, messages: Messages) -> GetTimelineResponse:
+    entries = []
+    for item in found.items:
+        first = min(doc.post.time for doc in item.statement.docs if doc not in item.line.borrowed)
+        entries.append(TimelineEntry(time=to_timestamp(first), topic=messages.item(item)))
+    entries += [
+        TimelineEntry(time=to_timestamp(step.doc.post.time), figure=messages.step(figure, step))
+        for figure in found.figures
+        for step in figure.history
+        if posts.start <= step.doc.post.time < posts.end
+    ]
+    return GetTimelineResponse(entries=sorted(entries, key=lambda entry: entry.time.ToMicroseconds()))

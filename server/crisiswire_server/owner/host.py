@@ -6,25 +6,29 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
 from grpc import StatusCode
 
 from crisiswire.v1 import evidence_pb2
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
-from crisiswire.v1.post_pb2 import Language, PostFilter
+from crisiswire.v1.post_pb2 import Language
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetTimelineRequest, GetTimelineResponse, Summary
+from crisiswire_engine.archive import read_docs
 from crisiswire_engine.models import Models
 from crisiswire_engine.settings import resolve
 from crisiswire_server import clock
 from crisiswire_server.errors import ServiceError, invalid, not_found
-from crisiswire_server.owner.briefing import first_new_seq
-from crisiswire_server.owner.evidence import describe, list_posts
+from crisiswire_server.owner.briefing import DEFAULT_TOPICS, filtered, narrowed, query_of, timeline
+from crisiswire_server.owner.erasure import erase
+from crisiswire_server.owner.evidence import Position, describe, list_posts
 from crisiswire_server.owner.live_stream import LiveStream
 from crisiswire_server.owner.residents import IDLE_SECONDS, Residents
 from crisiswire_server.owner.results import Ingested
-from crisiswire_server.owner.review import DEFAULT_TOPICS, Review, timeline
-from crisiswire_server.owner.scan import Query, scan
+from crisiswire_server.owner.review import Review, Reviewed
+from crisiswire_server.owner.scan import Query
 from crisiswire_server.owner.together import ingest_together
 from crisiswire_server.owner.warm_up import warm_up
+from crisiswire_server.paging import page_size, read_token
 from crisiswire_server.storage.store import Store, StreamInfo
 
 EXPIRED_RECORDS = 64
@@ -103,42 +107,43 @@ class Host:
 
     def filtered_summary(self, request: GetSummaryRequest) -> Summary:
         with self._current(request.stream) as stream:
-            self._residents.note_read(request.stream)
-            seqs = range(first_new_seq(request), stream.log.totals.next_seq)
-        if seqs.start > seqs.stop:
-            raise invalid("`since` is not the cursor of a summary of this stream")
-        with stream.log.view() as view:
-            query = replace(Query.of(request.filter), seqs=seqs)
-            lanes, matched, sampled = Review(view, stream.settings, self._models).lanes(query)
-        with self._current(request.stream) as stream:
-            summary = stream.compose(request, lanes)
-        summary.matched_count, summary.sampled, summary.cursor = matched, sampled, seqs.stop + 1
-        return summary
+            if summary := stream.summaries.current(request):
+                return summary
+            version = stream.version
+        with self._reviewed(request) as (stream, posts, found):
+            query = filtered(request, posts.region, found, stream.engine.ledger)
+            summary = stream.message(stream.briefing(query, found.lanes))
+            summary.matched_count, summary.sampled, summary.cursor = found.matched, found.sampled, posts.seqs.stop + 1
+            if stream.version == version:
+                stream.summaries.keep(request, summary)
+            return summary
 
     def timeline(self, request: GetTimelineRequest) -> GetTimelineResponse:
         topics = request.max_topics or DEFAULT_TOPICS
-        asked = GetSummaryRequest(stream=request.stream, filter=request.filter, max_items=topics)
-        return timeline(self.filtered_summary(asked), Query.of(request.filter))
+        asked = GetSummaryRequest(stream=request.stream, filter=request.filter, max_items=topics, max_needs=1)
+        with self._reviewed(asked) as (stream, posts, found):
+            query = replace(query_of(asked), until=None, as_reported=True)
+            return timeline(stream.briefing(query, found.lanes), posts, stream.messages)
 
     def list_posts(self, request: evidence_pb2.ListPostsRequest) -> evidence_pb2.ListPostsResponse:
+        size, position = page_size(request.page_size), read_token(request.page_token, Position)
         with self._current(request.stream) as stream:
-            behind = stream.find(request.behind)
+            query = Query.of(request.filter, stream.engine.ledger.context)
+            position = position or Position(stream.log.totals.next_seq)
+            if request.behind:
+                wordings = [post.fingerprint for post in stream.find(request.behind) if post.language]
+                query = replace(query, fingerprints=np.array(wordings, np.uint64))
         with stream.log.view() as view:
-            page, response = list_posts(request, behind, view)
+            page, response = list_posts(query, position, size, view, self._models)
+        docs = read_docs(page, self._models)
         with self._current(request.stream) as stream:
-            response.posts.extend(describe(page, stream))
+            response.posts.extend(describe(page, docs, stream))
         return response
 
-    def delete_posts(self, request: evidence_pb2.DeletePostsRequest) -> int:
+    def delete_posts(self, request: evidence_pb2.DeletePostsRequest) -> evidence_pb2.DeletePostsResponse:
         with self._current(request.stream) as stream:
-            seqs = {post.seq for post in stream.find(request.post_ids)}
-            if request.author:
-                with stream.log.view() as view:
-                    found = scan(view, Query.of(PostFilter(author=request.author)))
-                    posts = (post for matches in found for post in view.posts(matches.seqs.tolist()))
-                    seqs.update(post.seq for post in posts if post.author == request.author)
-            stream.delete(sorted(seqs))
-        return len(seqs)
+            self._residents.note_read(request.stream)
+            return erase(request, stream)
 
     def scrub(self, name: str) -> None:
         """Wait until what was deleted has left the files. Call it outside the stream's turn, so that ingest goes on."""
@@ -161,11 +166,8 @@ class Host:
 
     def create_mark(self, request: evidence_pb2.CreateMarkRequest) -> evidence_pb2.Mark:
         with self._current(request.stream) as stream:
-            if not (posts := stream.find([request.post_id])):
-                raise not_found("post", request.post_id[:300])
-            mark = stream.corrections.add(posts[0], request.verdict)
-            stream.edited()
-            return mark
+            self._residents.note_read(request.stream)
+            return stream.mark(request)
 
     def list_marks(self, request: evidence_pb2.ListMarksRequest) -> evidence_pb2.ListMarksResponse:
         with self._current(request.stream) as stream:
@@ -187,6 +189,22 @@ class Host:
         with self._residents.using(name, lambda: self._open(self._store.get(name))) as stream:
             stream.log.check_ownership()
             yield stream
+
+    @contextmanager
+    def _reviewed(self, request: GetSummaryRequest) -> Iterator[tuple[LiveStream, Query, Reviewed]]:
+        """The matching posts are read while the stream goes on, and then it is held."""
+        with self._current(request.stream) as stream:
+            self._residents.note_read(request.stream)
+            posts = Query.of(request.filter, stream.engine.ledger.context)
+            posts, erasures = narrowed(posts, request, stream.log.totals.next_seq), stream.erasures
+        with stream.log.view() as view:
+            found = Review(view, stream.settings, self._models).of(posts)
+        with self._current(request.stream) as current:
+            if current.info.key != stream.info.key:
+                raise not_found("stream", request.stream)
+            if current is stream and stream.erasures == erasures:
+                stream.engine.archive.keep(found.docs)
+            yield current, posts, found
 
     def _found_or_made(self, name: str, language: int) -> StreamInfo:
         if not self._store.find(name):

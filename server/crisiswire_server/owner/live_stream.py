@@ -6,6 +6,8 @@ from pathlib import Path
 
 import structlog
 
+from crisiswire.limits import MAX_NEEDS
+from crisiswire.v1.evidence_pb2 import CreateMarkRequest, Mark
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
 from crisiswire_engine import snapshot
@@ -14,17 +16,20 @@ from crisiswire_engine.lang import BY_NUMBER
 from crisiswire_engine.models import Models
 from crisiswire_engine.posts import Posts, StoredPost
 from crisiswire_engine.reading import read
+from crisiswire_engine.report.briefing import Briefing, Query, UnknownEventError
 from crisiswire_engine.settings import resolve
 from crisiswire_engine.stream import Stream
 from crisiswire_server import clock
-from crisiswire_server.errors import ServiceError
-from crisiswire_server.owner.briefing import compose
+from crisiswire_server.errors import ServiceError, invalid, not_found
+from crisiswire_server.owner.briefing import query_of
+from crisiswire_server.owner.copies import Copies
 from crisiswire_server.owner.corrections import Corrections
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import Incoming, Sorted, keys_of, relabelled
 from crisiswire_server.owner.messages import Messages
 from crisiswire_server.owner.replay import EngineLog, engine_input, replay, replay_record
 from crisiswire_server.owner.results import Ingested, responses
+from crisiswire_server.owner.summaries import Summaries
 from crisiswire_server.storage.log import LogView, OwnedLog, Snapshot
 from crisiswire_server.storage.records import Record, join
 from crisiswire_server.storage.store import StreamInfo
@@ -34,7 +39,6 @@ SNAPSHOT_EVERY_BYTES = 16_000_000
 WORTH_A_SNAPSHOT = 1000
 """Fewer posts than this are replayed about as quickly as a snapshot is written."""
 REPLAY_WINDOW = 16_384
-REMEMBERED_SUMMARIES = 8
 
 logger = structlog.get_logger()
 
@@ -45,8 +49,10 @@ class LiveStream:
     def __init__(self, info: StreamInfo, log: OwnedLog, models: Models, scratch: Path | None) -> None:
         self.info, self.log, self._models = info, log, models
         self.settings = resolve(info.preset, info.settings)
-        self.corrections, self.messages = Corrections(log, models), Messages(models.gazetteer)
         self.model_names = "\n".join(models.classifiers[language.code].name for language in BY_NUMBER.values())
+        read_anew = partial(read, language=BY_NUMBER.get(info.language), models=models)
+        log.relabel(self.model_names, partial(relabelled, read=read_anew, models=self.model_names))
+        self.corrections, self.messages = Corrections(log, models), Messages(models.gazetteer)
         self._snapshot_version = snapshot.snapshot_version(self.settings, models, info.trusted)
         trusted = set(keys_of(map(str.encode, info.trusted)).tolist())
         self.engine = Stream(self.settings, models, EngineLog(log), log.shelf, self.corrections.marks, trusted)
@@ -54,9 +60,7 @@ class LiveStream:
         self.unfed: list[Record] = []
         """Posts from shared commits. `Residents` has the engine catch up on them before any other use."""
         self._saved_at = self._unsaved_bytes = self._edits = 0
-        self._summaries: dict[bytes, Summary] = {}
-        read_anew = partial(read, language=BY_NUMBER.get(info.language), models=models)
-        log.relabel(self.model_names, partial(relabelled, read=read_anew, models=self.model_names))
+        self.summaries, self.copies, self.erasures = Summaries(), Copies(log, self.engine.archive), 0
         with log.view() as view:
             self._load(view)
         self.save()
@@ -87,15 +91,35 @@ class LiveStream:
             self._feed(replay_record(record), record)
 
     def summary(self, request: GetSummaryRequest) -> Summary:
-        key = request.SerializeToString()
-        if key not in self._summaries:
-            if len(self._summaries) >= REMEMBERED_SUMMARIES:
-                self._summaries.clear()
-            self._summaries[key] = self.compose(request)
-        return self._summaries[key]
+        if not (summary := self.summaries.current(request)):
+            self.summaries.keep(request, summary := self.message(self.briefing(query_of(request))))
+        return summary
 
-    def compose(self, request: GetSummaryRequest, lanes: Lanes | None = None) -> Summary:
-        return compose(request, self.engine, self.messages, self.log.totals, lanes)
+    def briefing(self, query: Query, lanes: Lanes | None = None) -> Briefing:
+        try:
+            return self.engine.briefing(query, lanes)
+        except UnknownEventError:
+            raise not_found("event", query.event[:300]) from None
+
+    def message(self, briefing: Briefing) -> Summary:
+        summary, totals = self.messages.summary(briefing), self.log.totals
+        summary.stream, summary.cursor, summary.post_count = self.info.name, totals.next_seq + 1, totals.posts
+        summary.situational_count, summary.unreadable_count = totals.situational, totals.unreadable
+        self.summaries.note_groups(summary)
+        return summary
+
+    def mark(self, request: CreateMarkRequest) -> Mark:
+        if not (found := self.find([request.post_id])):
+            raise not_found("post", request.post_id[:300])
+        if not found[0].language:
+            raise invalid(f"post {found[0].id!r} has no words that a pipeline can read, so it makes no claim to mark")
+        if not request.wordings and not self.summaries.any_given:
+            self.summary(GetSummaryRequest(stream=self.info.name, max_needs=MAX_NEEDS))
+        others = self.find(request.wordings or self.summaries.shown_with(request.post_id))
+        first, *rest = self.engine.archive.docs(post.seq for post in [*found, *others])
+        mark = self.corrections.add(first, rest, request.verdict, self.copies)
+        self.edited()
+        return mark
 
     def find(self, post_ids: Sequence[str]) -> list[StoredPost]:
         seqs, wanted = self.index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
@@ -109,6 +133,8 @@ class LiveStream:
                 gone = list(replay(view, window))
             self.log.delete(window)
             self._saved_at = 0
+            self.erasures += 1
+            self.copies.forget(window)
             self.edited()
             for posts in gone:
                 self.engine.forget(posts)
@@ -116,12 +142,12 @@ class LiveStream:
 
     def edited(self) -> None:
         self._edits += 1
-        self.engine.ledger.marks = self.corrections.marks
-        self.forget_reads()
+        self.summaries.outdate()
 
     def forget_reads(self) -> None:
-        self._summaries.clear()
+        self.summaries.outdate()
         self.engine.archive.clear()
+        self.copies = Copies(self.log, self.engine.archive)
 
     def save(self, after: int = WORTH_A_SNAPSHOT) -> None:
         """Write a snapshot if at least this many posts are not in the last one."""
@@ -135,10 +161,10 @@ class LiveStream:
             logger.warning("snapshot not saved", stream=self.info.name, reason=error.reason)
 
     def _feed(self, posts: Posts, record: Record) -> None:
-        self._summaries.clear()
+        self.summaries.outdate()
         self.engine.add(posts)
         self._unsaved_bytes += record.rows.nbytes + len(record.texts)
-        if self._unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
+        if self._unsaved_bytes + self.log.shelf.unsaved_bytes >= SNAPSHOT_EVERY_BYTES:
             self.save(after=1)
 
     def _load(self, view: LogView) -> None:

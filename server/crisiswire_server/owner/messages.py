@@ -12,6 +12,7 @@ from crisiswire_engine.places import Gazetteer
 from crisiswire_engine.posts import StoredPost
 from crisiswire_engine.report import briefing
 from crisiswire_engine.report.briefing import Named
+from crisiswire_engine.report.evidence import LONGEST_QUOTE
 from crisiswire_server.clock import to_timestamp
 
 NEED_KINDS = {Flag[name.removeprefix("NEED_KIND_")]: number for name, number in pb.NeedKind.items() if number}
@@ -89,6 +90,11 @@ class Messages:
             trusted=figure.trusted,
             **_said(figure.statement),
         )
+
+    def step(self, figure: briefing.Figure, step: briefing.Step) -> pb.Figure:
+        doc, kind = step.doc, _number(figure.kind)
+        text = doc.language.tidy(doc.cleaned)[:LONGEST_QUOTE]
+        return pb.Figure(kind=kind, value=step.value, qualifier=step.qualifier, post_ids=[doc.post.id], text=text)
 
     def need(self, need: briefing.Need) -> pb.Need:
         return pb.Need(

@@ -1,31 +1,40 @@
-"""Answers that live state cannot give: a filtered summary, the past, a timeline.
+"""Lines that live state cannot give: those of a filtered summary, of the past, or of a timeline.
 
 The matching posts are replayed through fresh lanes. If there are too many, a sample is.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire.v1.summary_pb2 import Figure, GetTimelineResponse, Summary, TimelineEntry
+from crisiswire_engine.archive import read_docs
 from crisiswire_engine.kernel import Ints
 from crisiswire_engine.lane import Lanes
 from crisiswire_engine.models import Models
+from crisiswire_engine.posts import Doc
 from crisiswire_engine.settings import Settings
 from crisiswire_server.owner.replay import replay
 from crisiswire_server.owner.scan import Matches, Query, Top, scan
 from crisiswire_server.storage.log import LogView
 
-SPREAD_POSTS = 3000
-URGENT_POSTS = 500
-DEFAULT_TOPICS = 30
+ALL_READ = 3000
+SPREAD_POSTS, LATEST_POSTS, URGENT_POSTS = 700, 200, 100
+STRETCH_POSTS, STRETCHES = 128, 100
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
-def _lottery(matches: Matches) -> NDArray[np.float64]:
-    """An even draw over posts, so a wording is drawn as often as it was posted, that favours situational ones."""
-    return np.asarray((matches.column("situational") + 0.1) / (matches.seqs * GOLDEN_RATIO % 1 + 1e-9))
+class Reviewed(NamedTuple):
+    lanes: Lanes
+    docs: list[Doc]
+    """The posts that the lanes hold, read here so that the stream need not wait for it."""
+    matches: Ints
+    """With a region, those of the shortlist that were read and passed."""
+    unread: Ints
+    """The rest of that shortlist."""
+    matched: int
+    sampled: bool
 
 
 @dataclass(frozen=True)
@@ -34,21 +43,41 @@ class Review:
     settings: Settings
     models: Models
 
-    def lanes(self, query: Query) -> tuple[Lanes, int, bool]:
-        """With how many posts match, and whether only a sample of them was read."""
-        (seqs, matched), lanes = self._sample(query), Lanes(self.settings, self.models)
+    def of(self, query: Query) -> Reviewed:
+        (seqs, matches), lanes = self._sample(query), Lanes(self.settings, self.models)
+        matched, sampled, unread, docs = len(matches), len(matches) > len(seqs), matches[:0], {}
+        if query.region:
+            found = read_docs(self.view.posts(seqs.tolist()), self.models)
+            docs = {doc.post.seq: doc for doc in found if query.region.admits(doc)}
+            matched, unread = round(matched * len(docs) / max(len(seqs), 1)), matches[~np.isin(matches, seqs)]
+            matches = seqs = np.array(sorted(docs), np.int64)
         for posts in replay(self.view, self._first_said(seqs, query).tolist()):
             lanes.add(posts)
-        return lanes, matched, matched > len(seqs)
+        kept = {seq for lane in lanes.by_language.values() for seq in lane.pipeline.kept()}
+        held = [docs[seq] for seq in kept] if docs else read_docs(self.view.posts(kept), self.models)
+        return Reviewed(lanes, held, matches, unread, matched, sampled)
 
-    def _sample(self, query: Query) -> tuple[Ints, int]:
-        spread, urgent = Top(SPREAD_POSTS, _lottery), Top(URGENT_POSTS, lambda matches: matches.column("urgency"))
-        matched = 0
+    def _sample(self, query: Query) -> tuple[Ints, Ints]:
+        """The matches to read, and all of them."""
+        share = STRETCHES * STRETCH_POSTS / max(len(query.seqs), 1)
+
+        def lottery(matches: Matches) -> NDArray[np.float64]:
+            """An even draw that favours situational posts, and some stretches, which are far quicker to fetch."""
+            favour = np.where(matches.seqs // STRETCH_POSTS * GOLDEN_RATIO % 1 < share, 1000, 1)
+            return np.asarray(favour * (matches.column("situational") + 0.1) / (matches.seqs * GOLDEN_RATIO % 1 + 1e-9))
+
+        draws = (
+            Top(SPREAD_POSTS, lottery),
+            Top(LATEST_POSTS, lambda matches: matches.column("time")),
+            Top(URGENT_POSTS, lambda matches: matches.column("urgency")),
+        )
+        parts = [np.zeros(0, np.int64)]
         for matches in scan(self.view, query):
-            spread.offer(matches)
-            urgent.offer(matches)
-            matched += int(np.count_nonzero(matches.found))
-        return np.union1d(spread.seqs, urgent.seqs), matched
+            parts.append(matches.seqs)
+            for draw in draws:
+                draw.offer(matches)
+        every = np.concatenate(parts)
+        return every if len(every) <= ALL_READ else np.unique(np.concatenate([draw.seqs for draw in draws])), every
 
     def _first_said(self, seqs: Ints, query: Query) -> Ints:
         """Less the copies of what had been posted before the query's first post."""
@@ -59,13 +88,3 @@ class Review:
         for matches in scan(self.view, Query(seqs=range(query.seqs.start), fingerprints=fingerprints)):
             new &= ~np.isin(fingerprints, matches.column("fingerprint"))
         return seqs[new]
-
-
-def timeline(summary: Summary, query: Query) -> GetTimelineResponse:
-    entries = [TimelineEntry(time=item.create_time, topic=item) for item in summary.items]
-    for figure in summary.figures:
-        for step in figure.history:
-            if query.start <= step.create_time.ToMicroseconds() < query.end:
-                then = Figure(kind=figure.kind, value=step.value, qualifier=step.qualifier, post_ids=[step.post_id])
-                entries.append(TimelineEntry(time=step.create_time, figure=then))
-    return GetTimelineResponse(entries=sorted(entries, key=lambda entry: entry.time.ToMicroseconds()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,15 +12,25 @@ from crisiswire.limits import MAX_QUERY_CHARACTERS
 from crisiswire.v1.post_pb2 import PostFilter
 from crisiswire_engine.kernel import Hashes, Ints, Mask
 from crisiswire_engine.labels import Category
-from crisiswire_engine.text.search import containing_all, may_contain, query_terms
+from crisiswire_engine.places import Context
+from crisiswire_engine.text.search import containing_all, query_terms
 from crisiswire_server.clock import from_timestamp
 from crisiswire_server.errors import invalid, over_limit
 from crisiswire_server.owner.intake import keys_of
+from crisiswire_server.owner.region import Region
 from crisiswire_server.storage.log import LogView
 from crisiswire_server.storage.records import Record, Rows, join
 
 EARLIEST, LATEST = -(2**63), 2**63 - 1
-LABEL_CHUNK, TEXT_CHUNK = 16_384, 1024
+LABEL_CHUNK, TEXT_CHUNK = 16_384, 4096
+
+
+def time_in(message: Any, field: str) -> int | None:
+    if not message.HasField(field):
+        return None
+    if (time := from_timestamp(getattr(message, field))) is None:
+        raise invalid(f"{field} must lie between the years 1 and 9999")
+    return time
 
 
 @dataclass(frozen=True)
@@ -27,42 +38,62 @@ class Query:
     start: int = EARLIEST
     end: int = LATEST
     categories: tuple[int, ...] = ()
-    terms: tuple[str, ...] = ()
-    author_key: int = 0
+    words: tuple[str, ...] = ()
+    """Each is in the text, or is the author's name."""
+    names: tuple[str, ...] = ()
+    """A place that the gazetteer lacks, which is in the text."""
+    author: str = ""
+    region: Region | None = None
     seqs: range = range(LATEST)
     fingerprints: Hashes | None = None
 
     @classmethod
-    def of(cls, wanted: PostFilter) -> Query:
+    def of(cls, wanted: PostFilter, places: Context) -> Query:
         if len(wanted.words) + len(wanted.place) > MAX_QUERY_CHARACTERS:
             raise over_limit(f"the words and place are longer than the limit of {MAX_QUERY_CHARACTERS} characters")
-        start = from_timestamp(wanted.start_time) if wanted.HasField("start_time") else EARLIEST
-        end = from_timestamp(wanted.end_time) if wanted.HasField("end_time") else LATEST
-        if start is None or end is None:
-            raise invalid("start_time and end_time must lie between the years 1 and 9999")
+        start, end = time_in(wanted, "start_time"), time_in(wanted, "end_time")
+        start, end = EARLIEST if start is None else start, LATEST if end is None else end
         if start >= end:
             raise invalid("start_time must be before end_time")
         if unknown := set(wanted.categories) - set(Category):
             raise invalid(f"there is no category {min(unknown)}")
-        terms = query_terms(wanted.words) + ([wanted.place.strip()] if wanted.place.strip() else [])
-        author_key = int(keys_of([wanted.author.encode()])[0]) if wanted.author else 0
-        return cls(start, end, tuple(set(wanted.categories)), tuple(terms), author_key)
+        region, name = Region.of(wanted, places), wanted.place.strip()
+        names = (name,) if name and not (region and region.place) else ()
+        return cls(
+            start, end, tuple(set(wanted.categories)), tuple(query_terms(wanted.words)), names, wanted.author, region
+        )
+
+    @property
+    def needs_texts(self) -> bool:
+        return bool(self.words or self.names or self.region)
 
     def matches(self, record: Record) -> Mask:
+        """With a region, these are only a shortlist."""
         rows, seqs = record.rows, record.seqs
         found: Mask = rows["live"] & (seqs >= self.seqs.start) & (seqs < self.seqs.stop)
-        found &= (rows["time"] >= self.start) & (rows["time"] < self.end)
+        if (self.start, self.end) != (EARLIEST, LATEST):
+            found &= (rows["time"] >= self.start) & (rows["time"] < self.end)
         if self.categories:
             found &= np.isin(rows["category"], self.categories)
-        if self.author_key:
-            found &= rows["author_key"] == self.author_key
+        if self.author:
+            found &= rows["author_key"] == keys_of([self.author.encode()])
         if self.fingerprints is not None:
             found &= np.isin(rows["fingerprint"], self.fingerprints)
-        if self.terms and found.any():
-            found &= may_contain(record.texts, rows["text_bytes"].astype(np.int64), self.terms)
-            lengths = rows["text_characters"][found].astype(np.int64)
-            found[found] = containing_all(record.joined_texts(found), lengths, self.terms)
+        if (self.words or self.names) and found.any():
+            found = self._worded(record, found)
+        return self.region.shortlist(record, found) if self.region and found.any() else found
+
+    def _worded(self, record: Record, found: Mask) -> Mask:
+        texts, sizes, authors = record.texts, record.rows["text_bytes"].astype(np.int64), record.rows["author_key"]
+        if self.names:
+            found = containing_all(texts, sizes, self.names, found)
+        for word, (bare, handle) in zip(self.words, self._as_authors, strict=True):
+            found = found & ((authors == bare) | (authors == handle)) | containing_all(texts, sizes, [word], found)
         return found
+
+    @cached_property
+    def _as_authors(self) -> list[Hashes]:
+        return [keys_of((mark + word.removeprefix("@")).encode() for mark in ("", "@")) for word in self.words]
 
 
 @dataclass(frozen=True)
@@ -70,7 +101,7 @@ class Matches:
     record: Record
     found: Mask
 
-    @property
+    @cached_property
     def seqs(self) -> Ints:
         return self.record.seqs[self.found]
 
@@ -88,8 +119,8 @@ def scan(view: LogView, query: Query) -> Iterator[Matches]:
 def _chunks(view: LogView, query: Query) -> Iterator[Record]:
     """Adjacent records are joined, since each step of numpy has a cost whatever its size."""
     run: list[Record] = []
-    size = TEXT_CHUNK if query.terms else LABEL_CHUNK
-    for record in view.records(query.seqs.start, texts=bool(query.terms), times=(query.start, query.end)):
+    size = TEXT_CHUNK if query.needs_texts else LABEL_CHUNK
+    for record in view.records(query.seqs.start, texts=query.needs_texts, times=(query.start, query.end)):
         if record.first_seq >= query.seqs.stop:
             break
         if run and (record.first_seq != run[-1].next_seq or record.first_seq - run[0].first_seq >= size):
@@ -113,6 +144,8 @@ class Top:
         if len(self.keys) == self._size:
             rivals = keys >= self.keys[-1]
             keys, seqs = keys[rivals], seqs[rivals]
+            if not len(keys):
+                return
         keys, seqs = np.concatenate([self.keys[::-1], keys]), np.concatenate([self.seqs[::-1], seqs])
         best = np.argsort(keys, kind="stable")[::-1][: self._size]
         self.keys, self.seqs = keys[best], seqs[best]

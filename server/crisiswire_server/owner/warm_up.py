@@ -7,7 +7,7 @@ import numpy as np
 from crisiswire_engine.memory import MemoryStream, Post
 from crisiswire_engine.models import Models
 from crisiswire_engine.report.briefing import Query
-from crisiswire_engine.text.search import containing_all, may_contain
+from crisiswire_engine.text.search import containing_all
 from crisiswire_server.memory import collect_rarely
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import keys_of
@@ -27,7 +27,6 @@ def warm_up(models: Models) -> None:
     index.reserve(len(keys))
     index.add(keys, np.arange(len(keys)))
     index.find(keys)
-    may_contain("é".encode(), np.full(1, 2), ["é"])
-    containing_all("a", np.ones(1, np.int64), ["a"])
+    containing_all("éa".encode(), np.full(1, 3), ["é", "a"], np.ones(1, np.bool_))
     # The libraries' objects last as long as the process, so no collection need look at them again.
     gc.freeze()

@@ -86,10 +86,6 @@ class Record:
         bounds = zip(starts[positions].tolist(), starts[positions + 1].tolist(), strict=True)
         return [self.texts[start:end].decode() for start, end in bounds]
 
-    def joined_texts(self, wanted: Mask) -> str:
-        runs = self._starts()[1][np.flatnonzero(np.diff(wanted, prepend=False, append=False))].reshape(-1, 2)
-        return b"".join([self.texts[start:end] for start, end in runs.tolist()]).decode()
-
     def posts(self, seqs: Iterable[int]) -> list[StoredPost]:
         """Those of the posts that are not deleted."""
         name_starts, text_starts = self._starts()

@@ -6,6 +6,7 @@ import pytest
 
 from crisiswire_engine import snapshot
 from crisiswire_engine.facts.marks import Mark, Marks
+from crisiswire_engine.facts.reposts import wording_of
 from crisiswire_engine.labels import Standing, Tag, Verdict
 from crisiswire_engine.report.briefing import Query
 from scripted import Scripted, at
@@ -26,7 +27,7 @@ FIVE_SAY_20 = said(20, by="abcde")
 
 
 def mark(stream, seq, verdict):
-    stream.ledger.marks = Marks([Mark(1, verdict, stream.archive.doc(seq).claim)])
+    stream.ledger.marks = Marks([Mark(1, verdict, (wording_of(stream.archive.doc(seq)),))])
 
 
 def test_a_figure_has_its_time_standing_source_place_and_posts():

@@ -22,7 +22,7 @@ NOTED = int(Flag.CALL | Flag.OUTCOME | Flag.HELPLINE)
 """An outcome may answer a call, and a helpline's number is no sign that two calls are one."""
 AT_ONCE = 1024
 MAY_BE_MARKED = 0.6
-"""A mark is tried on the wordings that have this share of their words, and of its words, in common with it."""
+"""A mark is tried on the wordings that have this share of their words, or of its words, in common with it."""
 
 
 class Calls:
@@ -133,12 +133,15 @@ class Calls:
         doubtful = np.isin(rows["mark"], list(self._marks - ids))
         words = np.ascontiguousarray(rows["words"])
         sizes = size(words)
+        few_new = len(rows) - self._marked < len(self._marks)
+        doubtful[self._marked :] |= few_new
         for mark in marks:
-            if (start := self._marked if mark.id in self._marks else 0) < len(rows):
-                terms = np.array(mark.claim.terms(), np.uint64)
-                claim = word_sets(terms, np.array([len(terms)]))
+            start = 0 if mark.id not in self._marks else len(rows) if few_new else self._marked
+            for wording in mark.wordings if start < len(rows) else ():
+                claim = word_sets(np.array(wording.terms, np.uint64), np.array([len(wording.terms)]))
                 shared, stated = size(words[start:] & claim), size(claim)
-                alike = overlap(shared, sizes[start:], stated, np.maximum(sizes[start:], stated)) >= MAY_BE_MARKED
+                whole = np.minimum(sizes[start:], stated) if not wording.is_slight else sizes[start:]
+                alike = overlap(shared, sizes[start:], stated, whole) >= MAY_BE_MARKED
                 doubtful[start:] |= alike | (shared == stated) & (shared == sizes[start:])
         at = np.flatnonzero(doubtful)
         found = {doc.post.seq: marks.find(doc) for doc in self._archive.docs(rows["seq"][at].tolist())}

@@ -52,4 +52,9 @@ WORDS = Words(
     hashtag=re.compile(r"#\w{3,}"),
     next_story=re.compile(r"[①-⑳•]"),
     quoted_author=re.compile(r"\b[RM]T ?@(\w+)"),
+    aside=re.compile(
+        r"\b(?:breaking(?: news)?|update|urgent|just in|(?:please|pls|plz)(?: (?:share|rt|retweet))?|rt|via|wow|omg"
+        r"|oh(?: no| my god)?|can'?t believe)\b"
+    ),
+    plea=re.compile(r"\b(?:still|again|also|needs?|yet)\b"),
 )

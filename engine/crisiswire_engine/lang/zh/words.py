@@ -37,4 +37,6 @@ WORDS = Words(
     hashtag=re.compile(r"#[^#]{2,30}#"),
     next_story=re.compile(r"[①-⑳❶-❿]|(?<=[\s。；;！】：:])\d{1,2}(?:、|[.．](?!\d))|(?<=.{30})【"),
     quoted_author=re.compile(r".*// ?@([\w·-]+)"),
+    aside=re.compile("(?:帮忙?|求|请)?(?:转发|扩散)|帮转|快讯|突发|天[哪呐啊]|不敢相信"),
+    plea=re.compile("[仍又需缺]|还[在没是]|依然|再次"),
 )
