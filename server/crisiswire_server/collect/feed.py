@@ -8,7 +8,7 @@ from pathlib import Path
 from xxhash import xxh3_64_hexdigest
 
 from crisiswire_server.files.feeds import MAX_FEED_BYTES, feed_records, is_feed
-from crisiswire_server.files.records import FileError, Row, SkippedRow
+from crisiswire_server.files.records import BadRow, FileError, Row
 
 from .source import Batch, Items, Position, SourceError
 from .web import Web, address_of, public_name
@@ -61,7 +61,9 @@ class Feed:
             for record in feed_records(content, encoding, address):
                 if isinstance(record, Row):
                     batch.items.append(self._items.item(record.fields, batch))
-                elif isinstance(record, SkippedRow) and record.deleted_id:
+                elif isinstance(record, BadRow):
+                    batch.notes.append(f"gap: line {record.line} {record.reason}")
+                elif record.deleted_id:
                     batch.deleted_keys.append(record.deleted_id)
                 else:
                     batch.skipped += 1

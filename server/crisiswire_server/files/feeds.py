@@ -13,11 +13,12 @@ from xxhash import xxh3_128_hexdigest
 from crisiswire.limits import MAX_AUTHOR_BYTES, MAX_TEXT_BYTES
 
 from .nested import with_post
-from .records import FileError, Record, Row, SkippedRow
+from .records import BadRow, FileError, Record, Row, SkippedRow
 from .texts import from_html, with_title
 
 MAX_FEED_BYTES = 32 << 20
 TOO_LARGE = f"is larger than the limit of {MAX_FEED_BYTES >> 20} MiB for a feed"
+_DAMAGED = "is an entry that cannot be read, since the XML is damaged"
 _LONGEST_ID = 200
 _PROLOG = rb"[\s\xef\xbb\xbf\xff\xfe]*+(?:<\?[^>]*+>\s*+|<!--.*?-->\s*+|<!DOCTYPE(?:[^>\[]|\[[^\]]*+\])*+>\s*+)*+"
 _STARTS_FEED = re.compile(_PROLOG + rb"<(?:\w+:)?(?:rss|feed|RDF)[\s>]", re.DOTALL)
@@ -56,7 +57,12 @@ def feed_records(content: bytes, encoding: str | None = None, address: str = "")
     for index, entry in reversed(list(enumerate(entries))):
         line = lines[index] if index < len(lines) else 1
         post = _post(entry, parsed.feed, site, entry.get("id") if uses[entry.get("id")] == 1 else None)
-        yield Row(line, post) if "text" in post else SkippedRow(line, "a post with no text")
+        if "text" in post:
+            yield Row(line, post)
+        else:
+            yield BadRow(line, _DAMAGED) if parsed.bozo else SkippedRow(line, "a post with no text")
+    if parsed.bozo and is_whole:
+        yield from (BadRow(line, _DAMAGED) for line in lines[len(entries) :])
     for tombstone in _TOMBSTONE.finditer(narrow):
         post_id = _id(html.unescape(tombstone[1].decode(errors="replace")), site)
         yield SkippedRow(1, "the deletion of an entry", deleted_id=post_id)

@@ -3,6 +3,7 @@
 from email.utils import formatdate
 
 import pytest
+from aiohttp import web
 
 from crisiswire_server.collect import collector
 from crisiswire_server.collect.plan import Keywords
@@ -143,3 +144,24 @@ async def test_a_faulty_time_loses_no_post(desk, tmp_path):
 )
 def test_keywords(text, is_admitted):
     assert Keywords(["rain, storm surge", "暴雨"]).admit(text) == is_admitted
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["&#xD800;", "&#99999999999999;", "&#0;", "\0", "<![CDATA[", "<![x", "</title></entry>", "<a href='http://['>x</a>",
+     "</title><link href='http://['/><title>", "</title><author/><content/><summary/><title>", "&#" + "9" * 5000 + ";",
+     "</title><updated>99999-01-01T00:00:00Z</updated><title>", "<b>" * 2000],
+    ids=range(13),
+)  # fmt: skip
+@pytest.mark.parametrize("charset", ["utf-8", "nonsense"])
+async def test_no_document_stops_the_other_sources(desk, services, feeds, tmp_path, piece, charset):
+    (path := tmp_path / "feed").write_text("<rss><channel><item><title>Shut</title></item></channel></rss>")
+    odd = services.document().replace("ferry", f"ferry {piece}").encode()
+
+    async def answer(_):
+        return web.Response(body=odd, content_type="text/xml", charset=charset)
+
+    services.faults = [answer]
+    await desk.once(feeds=[*feeds, str(path)])
+    assert "Shut" in desk.texts()
+    assert len(desk.texts()) == 2 or desk.said("down:") or desk.said("gap")
