@@ -88,7 +88,7 @@ def _checked(file: Path, options: ReadOptions) -> Iterator[FilePost]:
 
 
 def _posts(file: Path, options: ReadOptions) -> Iterator[FilePost]:
-    for row in read_posts(file, options):
+    for row in read_posts(file, options, note=lambda line: note(f"{file}: {line}")):
         if isinstance(row, FilePost):
             yield row
         elif isinstance(row, BadRow):

@@ -4,13 +4,16 @@ import codecs
 import gzip
 import io
 import os
+import re
 import stat
 import sys
+import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
+from typing import cast
 
 from .records import FileError, Progress
 
@@ -23,6 +26,7 @@ UNDECODABLE = "\udcff"
 OVERLONG_LINE = UNDECODABLE + "\udcfe"
 codecs.register_error("crisiswire.mark", lambda error: (UNDECODABLE, error.start + 1))
 
+_TEXT_MEMBER = re.compile(r"(?!__MACOSX/).+\.(?:txt|csv|tsv|json|jsonl|ndjson)", re.IGNORECASE)
 _SAMPLE_BYTES = 4 << 20
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252"]
 
@@ -42,7 +46,7 @@ def read_blocks(path: Path, progress: Progress | None) -> Iterator[bytes]:
             file = stack.enter_context(io.BufferedReader(raw))
             status = os.fstat(file.fileno())
             size = status.st_size if stat.S_ISREG(status.st_mode) else None
-            content = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            content = _unpacked(file)
             done = 0
             while piece := content.read1(BLOCK_BYTES):
                 block += piece
@@ -53,11 +57,25 @@ def read_blocks(path: Path, progress: Progress | None) -> Iterator[bytes]:
                     report(done if size is None else file.tell(), size)
             yield bytes(block)
             report(size or done, size)
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         yield bytes(block)
-        raise FileError(f"the gzip data is damaged or cut short, and the rest cannot be read ({error})") from None
+        raise FileError(f"the compressed data is damaged or cut short, and the rest cannot be read ({error})") from None
     except OSError as error:
         raise FileError(error.strerror or str(error)) from None
+
+
+def _unpacked(file: io.BufferedReader[io.FileIO]) -> io.BufferedIOBase:
+    """A zip archive counts as the one file of text in it: WhatsApp packs a chat so, with its pictures."""
+    if file.peek(2).startswith(b"\x1f\x8b"):
+        return gzip.GzipFile(fileobj=file)
+    if file.seekable() and file.peek(2).startswith(b"PK"):
+        with suppress(zipfile.BadZipFile, RuntimeError):
+            archive = zipfile.ZipFile(file)
+            names = [name for name in archive.namelist() if _TEXT_MEMBER.fullmatch(name)]
+            if len(names) == 1 and {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist()):
+                return cast(io.BufferedIOBase, archive.open(names[0]))
+        file.seek(0)
+    return file
 
 
 def encoding_of(first_block: bytes) -> str:

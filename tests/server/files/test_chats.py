@@ -1,6 +1,8 @@
 """WhatsApp's and Telegram's exports. All messages and people are fictional."""
 
+import io
 import json
+import zipfile
 from datetime import UTC, datetime
 
 import pytest
@@ -92,6 +94,18 @@ def test_a_shared_location_has_its_point(read, label):
 def test_what_a_chat_leaves_open_is_asked(read, options, message):
     with pytest.raises(FileError, match=message):
         read("03/04/24, 18:05 - Bo: Shut\n", "chat.txt", **options)
+
+
+def test_a_chat_is_read_from_its_archive(read):
+    def archive(*names):
+        with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
+            for name in names:
+                packed.writestr(name, f"{STARTS[0]}Bo: Shut\n")
+        return content.getvalue()
+
+    assert posts(read(archive("roof.jpg", "_chat.txt"), "chat.zip", timezone=UTC)) == [("Bo", "Shut", MOMENT)]
+    with pytest.raises(FileError, match="unpack it"):
+        read(archive("one.txt", "two.txt"), "chats.zip")
 
 
 def test_a_log_with_times_is_no_chat(read):
