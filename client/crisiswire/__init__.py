@@ -2,10 +2,12 @@
 
 from crisiswire.arguments import Filter, Post
 from crisiswire.async_client import AsyncClient
+from crisiswire.cases import CaseFilter
 from crisiswire.client import Client
 from crisiswire.connection import DEFAULT_ADDRESS, Tls
 from crisiswire.errors import (
     AlreadyExistsError,
+    ConflictError,
     CrisiswireError,
     DeadlineExceededError,
     FailedPreconditionError,
@@ -22,7 +24,9 @@ __all__ = [
     "DEFAULT_ADDRESS",
     "AlreadyExistsError",
     "AsyncClient",
+    "CaseFilter",
     "Client",
+    "ConflictError",
     "CrisiswireError",
     "DeadlineExceededError",
     "FailedPreconditionError",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from crisiswire.arguments import enum_value, several
 from crisiswire.calls import Caller
+from crisiswire.cases import CaseCalls
 from crisiswire.connection import DEFAULT_ADDRESS, HEALTH_CHECK, Attempts, Connection, Tls
 from crisiswire.errors import CrisiswireError, UnavailableError
 from crisiswire.evidence import EvidenceCalls
@@ -14,7 +15,7 @@ from crisiswire.summaries import SummaryCalls
 from crisiswire.v1.post_pb2 import Language
 
 
-class Api(SummaryCalls, EvidenceCalls, StreamCalls):
+class Api(SummaryCalls, EvidenceCalls, CaseCalls, StreamCalls):
     def __init__(
         self,
         address: str | Sequence[str] = DEFAULT_ADDRESS,

@@ -24,11 +24,15 @@ class InvalidArgumentError(CrisiswireError):
 
 
 class NotFoundError(CrisiswireError):
-    """There is no such stream, post or mark."""
+    """There is no such stream, post, mark or case."""
 
 
 class AlreadyExistsError(CrisiswireError):
-    """The stream's name is in use."""
+    """The stream's name is in use, or the post is in a case."""
+
+
+class ConflictError(CrisiswireError):
+    """Somebody has changed the case since it was read, so nothing was changed."""
 
 
 class FailedPreconditionError(CrisiswireError):
@@ -59,6 +63,7 @@ _TYPES = {
     grpc.StatusCode.INVALID_ARGUMENT: InvalidArgumentError,
     grpc.StatusCode.NOT_FOUND: NotFoundError,
     grpc.StatusCode.ALREADY_EXISTS: AlreadyExistsError,
+    grpc.StatusCode.ABORTED: ConflictError,
     grpc.StatusCode.FAILED_PRECONDITION: FailedPreconditionError,
     grpc.StatusCode.RESOURCE_EXHAUSTED: ResourceExhaustedError,
     grpc.StatusCode.UNAUTHENTICATED: UnauthenticatedError,

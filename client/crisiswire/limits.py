@@ -15,6 +15,8 @@ MAX_NEEDS = 2_000
 MAX_TRUSTED_AUTHORS = 1_000
 MAX_PAGE_SIZE = 1_000
 MAX_QUERY_CHARACTERS = 500
+MAX_NOTE_CHARACTERS = 2_000
+MAX_PERSON_CHARACTERS = 100
 
 REASON_METADATA = "crisiswire-reason"
 """The trailing metadata that holds an error's stable reason, such as STREAM_NOT_FOUND."""

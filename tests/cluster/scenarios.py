@@ -17,6 +17,7 @@ import pytest
 from clustering import HEAD, Cluster, wait_until
 from load import SHARDS, Load, fictional_posts, stream_on
 
+import dispatching
 from crisiswire import Client, CrisiswireError, Tls, UnavailableError
 from crisiswire_server.cluster.actor import FROZEN_SECONDS
 from crisiswire_server.security.folder import SecurityFolder
@@ -161,8 +162,14 @@ def test_an_owner_is_frozen_while_another_is_only_slow(cluster, single):
 def test_a_worker_node_is_killed(cluster, single):
     lost = [owner.node == cluster.worker.id for owner in cluster.owners()]
     assert any(lost)
+    stream = stream_on(lost.index(True))
+    with Client(cluster.addresses) as client:
+        client.ingest(stream, dispatching.POSTS)
+        case = client.update_case(stream, client.case(stream, dispatching.ELM_ID), assignee="Ann", note="On the way")
     with under_load(cluster, single) as load:
         cluster.worker.kill()
+    with Client(cluster.addresses) as client:
+        assert client.case(stream, case.id) == case
     assert list(map(was_stale, load.followed)) == lost
 
 

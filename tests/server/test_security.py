@@ -45,6 +45,11 @@ ACTIONS = {
         lambda client: client.delete_mark("flood", client.create_mark("flood", "call", "false").id),
         "responder admin",
     ),
+    "cases": (lambda client: (list(client.cases("flood")), client.export_cases("flood")), "viewer responder admin"),
+    "change a case": (
+        lambda client: client.undo_case_change("flood", client.open_case("flood", "en-2")),
+        "responder admin",
+    ),
     "delete posts": (lambda client: client.delete_posts("flood", ["en-1"]), "admin"),
     "retention": (lambda client: client.set_retention("flood", timedelta(days=9)), "admin"),
     "settings": (lambda client: (client.create_stream("new", preset="paper"), client.delete_stream("new")), "admin"),
@@ -138,3 +143,9 @@ def test_an_existing_folder_is_closed_unless_it_holds_other_things(tmp_path, oth
     with in_process(tmp_path):
         modes = [stat.S_IMODE((tmp_path / name).stat().st_mode) for name in (".", "catalog.db", "streams")]
     assert modes == [mode, 0o600, 0o700]
+
+
+def test_a_case_s_history_names_the_token_whatever_name_the_caller_gives(secured):
+    with secured.connect("responder") as client:
+        case = client.update_case("flood", client.open_case("flood", "en-3"), note="Seen", actor="admin")
+    assert [change.actor for change in case.history] == ["responder", "admin (responder)"]

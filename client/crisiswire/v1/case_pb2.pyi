@@ -65,7 +65,7 @@ class _CaseFlagEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_CaseFlag.Val
     CASE_FLAG_RESCUED: _CaseFlag.ValueType  # 1
     """The case is open or assigned, and a later post says that its people are safe."""
     CASE_FLAG_FRESH_PLEA: _CaseFlag.ValueType  # 2
-    """The case is resolved, and a later post asks again in new words. It is back among a summary's needs."""
+    """The case is closed, and a later post asks again in new words. If it was resolved, it is active again."""
 
 class CaseFlag(_CaseFlag, metaclass=_CaseFlagEnumTypeWrapper):
     """Why a person should look at a case again. A flag never changes the status."""
@@ -75,7 +75,7 @@ CASE_FLAG_UNSPECIFIED: CaseFlag.ValueType  # 0
 CASE_FLAG_RESCUED: CaseFlag.ValueType  # 1
 """The case is open or assigned, and a later post says that its people are safe."""
 CASE_FLAG_FRESH_PLEA: CaseFlag.ValueType  # 2
-"""The case is resolved, and a later post asks again in new words. It is back among a summary's needs."""
+"""The case is closed, and a later post asks again in new words. If it was resolved, it is active again."""
 Global___CaseFlag: _TypeAlias = CaseFlag  # noqa: Y015
 
 class _CaseOrder:
@@ -218,7 +218,7 @@ class CasePlace(_message.Message):
     """The address, up to 500 characters. When empty, the posts' address stays."""
     @_builtins.property
     def point(self) -> _post_pb2.Point:
-        """The spot. When unset, the address is looked up in the gazetteer."""
+        """The spot. When unset, the address is looked up in the gazetteer, and has no position if it is not there."""
 
     def __init__(
         self,
@@ -333,11 +333,11 @@ class CaseFilter(_message.Message):
     assignee: _builtins.str
     """This assignee, or nobody if it is set and empty."""
     place: _builtins.str
-    """In this place, or with these words in the address."""
+    """With a position in this place, or with these words in a post or a corrected address."""
     flagged: _builtins.bool
     """Only those with a flag."""
     active: _builtins.bool
-    """Only those that need somebody: open, assigned, or flagged with a fresh plea."""
+    """Only those that need somebody: open, assigned, or resolved with a fresh plea."""
     positioned: _builtins.bool
     """Only those with a position, or only those with none."""
     event: _builtins.str
@@ -504,7 +504,7 @@ class CaseCounts(_message.Message):
     flagged: _builtins.int
     """With a flag, whatever their status."""
     active: _builtins.int
-    """Open, assigned, or flagged with a fresh plea."""
+    """Open, assigned, or resolved with a fresh plea."""
     def __init__(
         self,
         *,
@@ -603,7 +603,7 @@ class UpdateCaseRequest(_message.Message):
     and with an empty name an assigned one becomes open.
     """
     note: _builtins.str
-    """A note to add, up to 2,000 characters."""
+    """A note to add, up to 2,000 characters. A case holds up to 200."""
     dismiss_flag: _builtins.bool
     """Clears the flag until another post raises it."""
     @_builtins.property

@@ -31,8 +31,7 @@ def open_needs(query: Query, queue: Queue, events: Events, evidence: Evidence) -
     if query.among is not None:
         wanted &= queue.holding(queue.rows_with(query.among))
     if query.event and (event := events.find(query.event)):
-        cases = np.flatnonzero(wanted)
-        wanted[cases] = [each == event.id for each in queue.event_ids(cases, events, evidence.gazetteer)]
+        wanted &= queue.of_event(event.id, events, evidence.gazetteer)
     wanted &= queue.first_row >= 0
     return list(filter(None, describe(queue, queue.ranked(wanted)[: query.needs], events, evidence))), int(wanted.sum())
 

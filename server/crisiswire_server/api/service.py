@@ -11,7 +11,8 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from grpc import StatusCode
 
-from crisiswire.v1 import evidence_pb2, ingest_pb2, stream_pb2, summary_pb2
+from crisiswire.v1 import case_pb2, evidence_pb2, ingest_pb2, stream_pb2, summary_pb2
+from crisiswire_server.api.cases import CaseService
 from crisiswire_server.api.evidence import EvidenceService
 from crisiswire_server.api.ingestion import Ingestion
 from crisiswire_server.api.owners import Owners
@@ -26,7 +27,7 @@ from crisiswire_server.storage.store import Store
 
 METHODS = {
     method.name: method
-    for module in (ingest_pb2, summary_pb2, stream_pb2, evidence_pb2)
+    for module in (ingest_pb2, summary_pb2, stream_pb2, evidence_pb2, case_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }
@@ -51,6 +52,7 @@ class Service:
         self._ingestion = Ingestion(owners, self._turns, metrics, has_tray=bool(store.tray))
         self._summaries = summaries = SummaryService(owners, self._turns, metrics)
         streams, evidence = StreamService(store, owners, self._turns), EvidenceService(owners, self._turns)
+        cases = CaseService(owners, self._turns)
         handlers: dict[str, Callable[..., Any]] = {
             "ClassifyAndIngest": self._ingestion.serve,
             "GetSummary": summaries.get_summary,
@@ -68,6 +70,14 @@ class Service:
             "CreateMark": evidence.create_mark,
             "ListMarks": evidence.list_marks,
             "DeleteMark": evidence.delete_mark,
+            "ListCases": cases.list_cases,
+            "GetCase": cases.get_case,
+            "UpdateCase": cases.update_case,
+            "OpenCase": cases.open_case,
+            "MergeCases": cases.merge_cases,
+            "SplitCase": cases.split_case,
+            "UndoCaseChange": cases.undo_case_change,
+            "ExportCases": cases.export_cases,
         }
         self.methods = {name: Method(descriptor, handlers[name]) for name, descriptor in METHODS.items()}
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "timeline": "summary",
     "export": "summary",
     "posts": "evidence",
+    "cases": "cases",
     "marks": "evidence",
     "delete-posts": "evidence",
     "streams": "streams",

@@ -27,7 +27,7 @@ def duration(text: str) -> timedelta:
     return timedelta(**{_UNITS[found[2]]: int(found[1])})
 
 
-def _time(text: str) -> datetime:
+def moment(text: str) -> datetime:
     try:
         if _DURATION.fullmatch(text):
             return datetime.now(UTC) - duration(text)
@@ -42,7 +42,7 @@ def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[st
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-def _gathered(name: str, make: Callable[..., Any], keys: list[str], *flags: Any) -> Callable[[Command], Command]:
+def gathered(name: str, make: Callable[..., Any], keys: list[str], *flags: Any) -> Callable[[Command], Command]:
     """Flags that reach a command as the one argument `name`."""
 
     def decorate(command: Command) -> Command:
@@ -75,7 +75,7 @@ since_option = click.option(
     metavar="CURSOR",
     help="Only what is new since the summary that ended with this cursor.",
 )
-limit_options = _gathered(
+limit_options = gathered(
     "limits",
     dict,
     ["max_items", "max_words", "max_needs"],
@@ -83,14 +83,14 @@ limit_options = _gathered(
     click.option("--max-words", type=click.IntRange(1, MAX_WORDS), help="Words in those lines."),
     click.option("--max-needs", type=click.IntRange(1, MAX_NEEDS), help="Calls for help. [default: 20]"),
 )
-filter_options = _gathered(
+filter_options = gathered(
     "chosen",
     Filter,
     [field.name for field in fields(Filter)],
     click.option(
-        "--from", "start_time", type=_time, metavar="TIME", help="Posts from this ISO 8601 time on, or an age: 2h."
+        "--from", "start_time", type=moment, metavar="TIME", help="Posts from this ISO 8601 time on, or an age: 2h."
     ),
-    click.option("--until", "end_time", type=_time, metavar="TIME", help="Posts before this time."),
+    click.option("--until", "end_time", type=moment, metavar="TIME", help="Posts before this time."),
     click.option(
         "--category",
         "categories",

@@ -12,7 +12,7 @@ from crisiswire_server.export.markdown import to_markdown
 from crisiswire_server.export.masking import without_phones
 from crisiswire_server.export.spreadsheet import to_csv
 
-__all__ = ["export_briefing"]
+__all__ = ["escape_controls", "export_briefing"]
 
 CONTROLS = re.compile(r"[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 """JSON allows these raw, but a terminal obeys them: C1 controls, and those that reorder text."""
@@ -30,8 +30,12 @@ def export_briefing(summary: pb.Summary, request: pb.ExportBriefingRequest) -> p
             return _file(to_csv(Document.of(summary, request)), "text/csv", "csv")
         case pb.EXPORT_FORMAT_JSON:
             text = MessageToJson(summary, ensure_ascii=False, always_print_fields_with_no_presence=True)
-            return _file(CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n", "application/json", "json")
+            return _file(escape_controls(text) + "\n", "application/json", "json")
     raise invalid(f"there is no export format {request.format}")
+
+
+def escape_controls(json_text: str) -> str:
+    return CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", json_text)
 
 
 def _file(text: str, media_type: str, extension: str) -> pb.ExportBriefingResponse:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from google.protobuf.message import Message
 
+from crisiswire.v1.case_pb2 import Case
 from crisiswire.v1.summary_pb2 import Helpline, SummaryItem
 from crisiswire_engine.text.phones import find_phones
 
@@ -59,7 +60,7 @@ class _Masker:
 
 def _parts(message: Message, in_call: bool) -> Iterator[tuple[Message, bool]]:
     """The message and all those inside it, each with whether it belongs to a call for help or a helpline."""
-    in_call = in_call or isinstance(message, Helpline) or "contacts" in message.DESCRIPTOR.fields_by_name
+    in_call = in_call or isinstance(message, Helpline | Case) or "contacts" in message.DESCRIPTOR.fields_by_name
     yield message, in_call
     for field, value in message.ListFields():
         if field.message_type and not field.message_type.GetOptions().map_entry:

@@ -24,7 +24,7 @@ def to_csv(document: Document) -> str:
         for entry in section.entries:
             writer.writerow(_row(section.title, entry))
             writer.writerows(_row(words["earlier"], step) for step in entry.earlier)
-    writer.writerows({"section": words["note"], "text": _text(note)} for note in (document.title, *document.notes))
+    writer.writerows({"section": words["note"], "text": text_cell(note)} for note in (document.title, *document.notes))
     return file.getvalue()
 
 
@@ -32,12 +32,12 @@ def _row(section: str, entry: Entry) -> dict[str, object]:
     texts = {column: getattr(entry, column) for column in ("text", "place", "contacts", "original")}
     return (
         {column: getattr(entry, column) for column in "kind value qualifier time posts authors mark".split()}
-        | {column: _text(text) for column, text in texts.items()}
-        | {"section": section, "ids": _text(" ".join(entry.post_ids))}
+        | {column: text_cell(text) for column, text in texts.items()}
+        | {"section": section, "ids": text_cell(" ".join(entry.post_ids))}
     )
 
 
-def _text(text: str) -> str:
+def text_cell(text: str) -> str:
     """An apostrophe keeps a cell as text: one that would run, and one with no word, which would become a number."""
     text = _FORMULA_START.sub("'", one_line(text))
     if text and not text.startswith("'") and not _WORD.search(text):

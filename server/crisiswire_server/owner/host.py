@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from grpc import StatusCode
 
-from crisiswire.v1 import evidence_pb2
+from crisiswire.v1 import case_pb2, evidence_pb2
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.post_pb2 import Language
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetTimelineRequest, GetTimelineResponse, Summary
@@ -17,6 +17,8 @@ from crisiswire_engine.archive import read_docs
 from crisiswire_engine.models import Models
 from crisiswire_engine.settings import resolve
 from crisiswire_server import clock
+from crisiswire_server.cases.desk import ChangeRequest
+from crisiswire_server.cases.reading import posts_naming
 from crisiswire_server.errors import ServiceError, invalid, not_found
 from crisiswire_server.owner.briefing import DEFAULT_TOPICS, filtered, narrowed, query_of, timeline
 from crisiswire_server.owner.erasure import erase
@@ -177,6 +179,23 @@ class Host:
         with self._current(request.stream) as stream:
             stream.corrections.remove(request.mark_id)
             stream.edited()
+
+    def list_cases(self, request: case_pb2.ListCasesRequest) -> case_pb2.ListCasesResponse:
+        with self._current(request.stream) as stream:
+            self._residents.note_read(request.stream)
+        naming = posts_naming(request.filter.place, stream.log)
+        with self._current(request.stream) as stream:
+            return stream.cases.reader().page(request, naming)
+
+    def get_case(self, request: case_pb2.GetCaseRequest) -> case_pb2.Case:
+        with self._current(request.stream) as stream:
+            return stream.cases.reader().case(request.case_id)
+
+    def change_case(self, request: ChangeRequest) -> list[case_pb2.Case]:
+        with self._current(request.stream) as stream:
+            changed = stream.cases.change(request)
+            stream.edited()
+            return [case for id in changed if (case := stream.cases.reader().found(id))]
 
     def close(self) -> None:
         self._closed.set()

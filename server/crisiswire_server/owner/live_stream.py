@@ -20,6 +20,7 @@ from crisiswire_engine.report.briefing import Briefing, Query, UnknownEventError
 from crisiswire_engine.settings import resolve
 from crisiswire_engine.stream import Stream
 from crisiswire_server import clock
+from crisiswire_server.cases.desk import Desk
 from crisiswire_server.errors import ServiceError, invalid, not_found
 from crisiswire_server.owner.briefing import query_of
 from crisiswire_server.owner.copies import Copies
@@ -56,6 +57,7 @@ class LiveStream:
         self._snapshot_version = snapshot.snapshot_version(self.settings, models, info.trusted)
         trusted = set(keys_of(map(str.encode, info.trusted)).tolist())
         self.engine = Stream(self.settings, models, EngineLog(log), log.shelf, self.corrections.marks, trusted)
+        self.cases = Desk(log, self.engine, self.messages, self.find)
         self.index = IdIndex(scratch)
         self.unfed: list[Record] = []
         """Posts from shared commits. `Residents` has the engine catch up on them before any other use."""
@@ -131,13 +133,14 @@ class LiveStream:
             window = seqs[start : start + REPLAY_WINDOW]
             with self.log.view() as view:
                 gone = list(replay(view, window))
-            self.log.delete(window)
-            self._saved_at = 0
-            self.erasures += 1
-            self.copies.forget(window)
-            self.edited()
-            for posts in gone:
-                self.engine.forget(posts)
+            with self.cases.erasing(window):
+                self.log.delete(window)
+                self._saved_at = 0
+                self.erasures += 1
+                self.copies.forget(window)
+                self.edited()
+                for posts in gone:
+                    self.engine.forget(posts)
         self.save(after=1)
 
     def edited(self) -> None:

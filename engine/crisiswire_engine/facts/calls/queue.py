@@ -38,7 +38,8 @@ class Queue:
         shown = np.ones(len(rows), np.bool_) if until is None else rows["time"] < until
         self.asking = np.flatnonzero(shown & (pinned | (rows["flags"] & Flag.CALL > 0)))
         handled = np.fromiter(edits.handling, np.int64, len(edits.handling))
-        self.ids = np.union1d(self.row_id[self.asking], handled if until is None else handled[:0])
+        standing = handled[~np.isin(handled, list(edits.merged))] if until is None else handled[:0]
+        self.ids = np.union1d(self.row_id[self.asking], standing)
         self.row_case = np.where(shown, position_in(self.ids, self.row_id), -1)
         handling = np.array([*edits.handling.values(), Handling()], HANDLING)[position_in(handled, self.ids)]
 
@@ -109,6 +110,9 @@ class Queue:
     def ranked(self, wanted: Mask) -> Ints:
         cases, (turn, score) = np.flatnonzero(wanted), self.rank
         return cases[np.lexsort((score[cases], turn[cases]))]
+
+    def of_event(self, event_id: str, events: Events, gazetteer: Gazetteer) -> Mask:
+        return np.array(self.event_ids(np.arange(len(self)), events, gazetteer), np.str_) == event_id
 
     def event_ids(self, cases: Ints, events: Events, gazetteer: Gazetteer) -> list[str]:
         """A call seldom names its hazard, so it goes by its place, its hashtag and its day."""

@@ -1,0 +1,1 @@
+"""Cases: the engine's calls, and what people have done about them."""
