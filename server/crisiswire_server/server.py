@@ -21,6 +21,7 @@ from crisiswire_server.security.access import Gate
 from crisiswire_server.security.folder import SecurityFolder
 from crisiswire_server.storage.sqlite import sole_use
 from crisiswire_server.storage.store import Store
+from crisiswire_server.tile_server import TileServer
 
 DRAIN_SECONDS = 10
 
@@ -41,6 +42,7 @@ class ServerConfig:
     web: Address | None = None
     """Where the page and the metrics are served, if anywhere."""
     web_port_is_default: bool = False
+    map_tiles: TileServer | None = None
     workers: int = 1
     cluster: ClusterConfig | None = None
     """With this, the server is only a front end, and the streams' owners run in the cluster."""
@@ -144,7 +146,7 @@ async def _serve_web(config: ServerConfig, web: Address, service: Service, gate:
         listener = bound(replace(web, port=0), "--web-listen")
     stack.callback(listener.close)
     runner = AppRunner(
-        create_app(service, gate),
+        create_app(service, gate, config.map_tiles),
         logger=without_messages("aiohttp"),
         access_log=None,
         shutdown_timeout=1,

@@ -35,6 +35,8 @@ OPEN_FILES = 65_536
     metavar="HOST:PORT|off",
     help=f"Where the page and metrics are served: {DEFAULT_WEB}, or a free port if that is in use.",
 )
+@setting("--map-tiles", metavar="URL", help="The map's tile server, such as https://HOST/{z}/{x}/{y}.png.")
+@setting("--map-credit", default="", metavar="TEXT", help="The credit that those tiles need.")
 @data_dir_option
 @database_url_option
 @setting("--workers", type=click.IntRange(1, 256), default=1, help="Processes that share the streams.")
@@ -52,6 +54,8 @@ OPEN_FILES = 65_536
 def serve(
     listen: str,
     web_listen: str | None,
+    map_tiles: str | None,
+    map_credit: str,
     data_dir: Path,
     database_url: str,
     workers: int,
@@ -66,6 +70,7 @@ def serve(
     """Serve the API and the web page until SIGTERM or Ctrl-C."""
     from crisiswire_server.owner.host import HostConfig
     from crisiswire_server.server import ClusterConfig, ServerConfig
+    from crisiswire_server.tile_server import TileServer
 
     if cluster and not database_url:
         raise ValueError("a cluster keeps its streams in PostgreSQL; give --database-url")
@@ -80,6 +85,7 @@ def serve(
         Address.parse(listen),
         web=None if web_listen == "off" else Address.parse(web_listen) if web_listen else DEFAULT_WEB,
         web_port_is_default=not web_listen,
+        map_tiles=TileServer(map_tiles, map_credit) if map_tiles else None,
         workers=workers,
         cluster=ClusterConfig(Address.parse(cluster), token_file) if cluster else None,
         security=security if security_dir or security.path.exists() else None,

@@ -1,5 +1,6 @@
 """What is served at each path."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from aiohttp import web
@@ -8,15 +9,27 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from crisiswire_server.api.service import Service
 from crisiswire_server.security.access import Gate, Scope
+from crisiswire_server.tile_server import TileServer
 from crisiswire_server.web.json_transport import MAX_BODY_BYTES, JsonTransport
-from crisiswire_server.web.other_sites import add_protective_headers, check_host
+from crisiswire_server.web.other_sites import check_host, protective_headers
+from crisiswire_server.web.tiles import OwnTiles
 
 STATIC = Path(__file__).with_name("static")
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def create_app(service: Service, gate: Gate) -> web.Application:
+def create_app(service: Service, gate: Gate, tiles: TileServer | None) -> web.Application:
     transport = JsonTransport(service, gate)
+    headers = protective_headers(tiles.origin if tiles else None)
+
+    async def protect(_: web.Request, response: web.StreamResponse) -> None:
+        for name, value in headers.items():
+            response.headers.setdefault(name, value)
+
+    async def tile_server(request: web.Request) -> web.StreamResponse:
+        """Its address may hold the operator's key."""
+        transport.admit(request).require(Scope.READ)
+        return web.json_response(asdict(tiles) if tiles else {})
 
     async def metrics(request: web.Request) -> web.StreamResponse:
         transport.admit(request).require_all_streams(Scope.READ)
@@ -35,14 +48,16 @@ def create_app(service: Service, gate: Gate) -> web.Application:
             return transport.refusal(request.match_info.route.name or "page", error)
 
     app = web.Application(middlewares=[refusing], client_max_size=MAX_BODY_BYTES)
-    app.on_response_prepare.append(add_protective_headers)
+    app.on_response_prepare.append(protect)
     app.router.add_get("/metrics", metrics, name="metrics")
+    app.router.add_post("/map/server", tile_server, name="map")
+    app.router.add_get(OwnTiles.PATH, OwnTiles().serve, name="tile")
     for name, method in service.methods.items():
         if not method.descriptor.client_streaming:
             app.router.add_post(f"/api/{name}", transport.handler(method), name=name)
-    for file in STATIC.iterdir():
+    for file in STATIC.rglob("*"):
         if file.suffix in MEDIA_TYPES:
-            app.router.add_get("/" if file.name == "index.html" else f"/{file.name}", _serving(file))
+            app.router.add_get("/" if file.name == "index.html" else f"/{file.relative_to(STATIC)}", _serving(file))
     return app
 
 

@@ -21,8 +21,12 @@ PROTECTIVE_HEADERS = {
 }
 
 
-async def add_protective_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(PROTECTIVE_HEADERS)
+def protective_headers(tile_origin: str | None) -> dict[str, str]:
+    """A tile server may give images and nothing else."""
+    if not tile_origin:
+        return PROTECTIVE_HEADERS
+    policy = PROTECTIVE_HEADERS["Content-Security-Policy"].replace("img-src 'self'", f"img-src 'self' {tile_origin}")
+    return PROTECTIVE_HEADERS | {"Content-Security-Policy": policy}
 
 
 def check_host(request: web.Request) -> None:

@@ -1,0 +1,101 @@
+// The status board, rumours and helplines.
+
+import { button, h } from "../core/dom.js";
+import { steadyRows } from "../core/steady.js";
+import { badge, briefTime, joined, meta, panel, placeName, postText, time, verdictBadge } from "../frame/parts.js";
+import { whereabouts } from "../frame/parts.js";
+import { openEvidence } from "../posts/evidence.js";
+import { t } from "../words/words.js";
+import { sources } from "./lines.js";
+
+const WORDING = {
+  FACILITY_POWER: "service",
+  FACILITY_PHONES: "service",
+  FACILITY_WATER: "water",
+  FACILITY_RAIL: "service",
+  FACILITY_ORDER: "order",
+};
+
+export const stateName = (facility, { up }) => t(`${WORDING[facility] ?? "facility"} ${up ? "up" : "down"}`);
+
+/** An order in force is the bad news, as a closed road is. */
+export const stateBadge = (facility, state) =>
+  badge(stateName(facility, state), state.up === (facility === "FACILITY_ORDER") ? "urgent" : "good");
+
+export const statusName = ({ name, facility }) => name || t(facility);
+
+export const statusKey = (status) => `${status.facility} ${status.name} ${placeName(status.place)}`;
+
+function openStatus(status, shown = status.state) {
+  const row = (state) =>
+    h(
+      "li",
+      null,
+      meta(stateBadge(status.facility, state), time(state.startTime)),
+      postText(state.statement.text, "clipped"),
+      state !== shown && button(t("sources"), () => openStatus(status, state), { class: "link" }),
+    );
+  const details = () => [
+    h("div", { class: "standing" }, meta(h("b", null, t(status.facility)), whereabouts(status.place))),
+    panel(
+      "states",
+      t("history"),
+      null,
+      h("ol", { class: "rows" }, [...status.history, status.state].map(row).reverse()),
+    ),
+  ];
+  openEvidence(t("pair", statusName(status), stateName(status.facility, shown)), shown.statement, details);
+}
+
+export function statusLine(status) {
+  const { facility, state, history, place } = status;
+  const name = statusName(status);
+  const elsewhere = place?.text && !name.toLowerCase().includes(place.text.toLowerCase()) && place.text;
+  const earlier = history.length > 0 && t("was", stateName(facility, history.at(-1)).toLowerCase());
+  const link = button(joined([name, elsewhere]), () => openStatus(status), {
+    class: "link",
+    "aria-haspopup": "dialog",
+  });
+  return h(
+    "div",
+    { class: "facility" },
+    h("div", null, link, earlier && h("small", null, earlier), verdictBadge(state.statement)),
+    briefTime(state.startTime),
+    stateBadge(facility, state),
+  );
+}
+
+export function board({ statuses }) {
+  const rows = steadyRows("board", statuses, statusKey, (status) => h("li", null, statusLine(status)));
+  return rows && panel("board", t("board"), h("span", { class: "count" }, t("since")), rows);
+}
+
+export const rumourLines = ({ claim, denial }) => [
+  claim && h("div", { class: "claimed" }, badge(t("claimed"), "doubt"), statement(claim)),
+  h("div", { class: "denied" }, badge(t("denied"), "news"), statement(denial)),
+];
+
+const statement = (said) => h("div", null, postText(said.text, "clipped"), sources(said, briefTime(said.createTime)));
+
+export function rumours({ rumours: all }) {
+  const row = (rumour) => h("li", null, rumourLines(rumour));
+  const rows = steadyRows("rumours", all, ({ denial }) => denial.postIds[0], row);
+  return rows && panel("rumours", t("rumours"), null, rows);
+}
+
+export function helplines({ helplines: all }) {
+  const row = ({ numbers, statement: said, trusted }) =>
+    h(
+      "li",
+      null,
+      h(
+        "div",
+        { class: "particulars" },
+        numbers.map((each) => h("bdi", { class: "contact" }, each)),
+        badge(t(trusted ? "trusted" : "unverified"), trusted ? "good" : "doubt"),
+      ),
+      statement(said),
+    );
+  const rows = steadyRows("helplines", all, ({ numbers }) => numbers.join(), row);
+  return rows && panel("helplines", t("helplines"), null, rows);
+}

@@ -1,0 +1,58 @@
+// The interface's language, and numbers and times as it writes them.
+
+import { CHINESE } from "./chinese.js";
+import { ENGLISH } from "./english.js";
+import { announce, update } from "../core/state.js";
+
+const preferred = localStorage.getItem("language") ?? navigator.language;
+let current = wordingOf(preferred.startsWith("zh") ? "zh" : "en");
+
+function wordingOf(code) {
+  const locale = code === "zh" ? "zh-CN" : "en-GB";
+  const time = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+  return {
+    code,
+    words: code === "zh" ? CHINESE : ENGLISH,
+    number: new Intl.NumberFormat(locale),
+    compact: new Intl.NumberFormat(locale, { notation: "compact" }),
+    clock: new Intl.DateTimeFormat(locale, { timeStyle: "short", hourCycle: "h23" }),
+    thisYear: new Intl.DateTimeFormat(locale, time),
+    anyYear: new Intl.DateTimeFormat(locale, { ...time, year: "numeric" }),
+  };
+}
+
+export const language = () => current.code;
+export const apiLanguage = () => (current.code === "zh" ? "LANGUAGE_CHINESE" : "LANGUAGE_ENGLISH");
+
+export function switchLanguage() {
+  current = wordingOf(current.code === "zh" ? "en" : "zh");
+  localStorage.setItem("language", current.code);
+  update();
+  announce("ask");
+}
+
+export const number = (value, compact = false) => (compact ? current.compact : current.number).format(value);
+
+/** In a phrase, {0} is a value, {#0} a count, and {0|post|posts} the noun that goes with it. */
+export function t(key, ...values) {
+  return (Object.hasOwn(current.words, key) ? current.words[key] : key).replace(
+    /\{(#?)(\d)(?:\|(\w+)\|(\w+))?\}/g,
+    (_, isCount, index, one, many) => {
+      if (one) return Number(values[index]) === 1 ? one : many;
+      return isCount ? number(values[index]) : values[index];
+    },
+  );
+}
+
+/** On the same day as `beside`, which the page shows in full, the date is left out. */
+export function formatTime(instant, beside) {
+  const date = new Date(instant);
+  if (beside && date.toDateString() === new Date(beside).toDateString()) return current.clock.format(date);
+  return (date.getFullYear() === new Date().getFullYear() ? current.thisYear : current.anyYear).format(date);
+}
+
+export const timeZone = () => current.thisYear.resolvedOptions().timeZone;
+
+/** The server's own message is in English, so only English phrases quote it. */
+export const explain = (error) =>
+  t([error?.reason, error?.code].find((key) => key in current.words) ?? "failed", error?.message ?? "");
