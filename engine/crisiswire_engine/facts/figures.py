@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec import field
 
-from crisiswire_engine.facts.belief import CLOSE, Value, believe, values_of, voices
+from crisiswire_engine.facts.belief import CLOSE, LEAP, Value, believe, values_of, voices
 from crisiswire_engine.facts.counts import NARROW, extract_counts
 from crisiswire_engine.facts.records import DAY, Fact, Record
 from crisiswire_engine.labels import Standing, Tag
@@ -67,6 +67,8 @@ class Tally(Record):
             reports.remove(next(spare, reports[0]))
 
     def reconsider(self, kind: Tag, fact: Fact) -> None:
+        if self.steps and _precedes(fact, self.steps[0]) and len(self.steps) < MOST_STEPS:
+            self.steps.insert(0, fact)
         if self.steps and fact.value == self.value and fact.standing <= Standing.REPORTED:
             return
         believed = believe(kind, values_of(self.reports))
@@ -131,6 +133,12 @@ class Figures(Record):
 
 def _vouched(fact: Fact) -> bool:
     return fact.trusted or fact.verified
+
+
+def _precedes(fact: Fact, first: Fact) -> bool:
+    """A file that runs from newest to oldest still has a history: it grows at its start."""
+    plain = fact.standing <= Standing.REPORTED and not fact.traits
+    return plain and fact.time < first.time and first.value / LEAP[1] <= fact.value < first.value
 
 
 def _stands(kind: Tag, value: Value, now: int) -> bool:

@@ -62,6 +62,16 @@ def test_one_voice_cannot_move_what_several_report(attack):
     assert stream.say(*said(31, by="fgh", hours=4)).value(DEAD) == 31
 
 
+def test_a_file_that_runs_from_newest_to_oldest_has_the_same_history():
+    lines = [*said(7, by="a"), *said(12, by="b", hours=2), *said(19, by="c", hours=4)]
+    assert [step.value for step in Scripted(*reversed(lines)).figure(DEAD).history] == [7, 12, 19]
+
+
+def test_counts_of_an_earlier_year_are_history():
+    assert Scripted("0 a 2 The 1987 {p=Brannock} flood killed {D=300} people").value(DEAD) is None
+    assert Scripted("0 a 2 Worst {p=Brannock} flood since 1987 kills {D=12} people").value(DEAD) == 12
+
+
 def test_a_leap_stands_once_several_report_it_or_time_has_passed():
     assert Scripted(*FIVE_SAY_20, *said(400, by="xyz", hours=1)).value(DEAD) == 400
     assert Scripted(*FIVE_SAY_20, *said(70, by="x", hours=48)).value(DEAD) == 70
