@@ -1,31 +1,21 @@
 """Servers with a page, and a real Chromium. Every post here is fictional."""
 
 import shutil
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from crisiswire import Client, Post, Tls
+from crisiswire import Client, Tls
 from crisiswire_server.addresses import Address
 from crisiswire_server.security.folder import SecurityFolder
 from crisiswire_server.security.setup import secure
+from incident import flood_posts
 from serving import in_process
 
 ANY_PORT = Address("127.0.0.1", 0)
-PATIENCE_MS = 60_000
+PATIENCE_MS = 45_000
+LAPTOP = {"locale": "en-GB", "timezone_id": "UTC", "viewport": {"width": 1366, "height": 700}}
 OFFLINE = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
-
-FLOOD = [
-    (300, "At least 4 dead as floods hit Marlow Valley, officials say"),
-    (295, "Marlow Valley floods: at least 4 dead, police confirm"),
-    (200, "The Tanner Bridge has collapsed in the flood and the road to Eastwick is closed"),
-    (190, "Power lines are down across Millbrook and the water plant is flooded"),
-    (180, "Please help! Family of five trapped on the roof at 12 Alder Street, need rescue boat. Call 555-010-7788"),
-    (20, "Death toll rises to 9 in Marlow Valley floods, officials say"),
-    (15, "Police confirm 9 dead in the Marlow Valley floods"),
-    (10, "Urgent: O negative blood needed at Marlow General Hospital, please call 555-010-2299"),
-]
 
 
 @pytest.fixture(scope="session")
@@ -41,28 +31,19 @@ def client(site):
 
 
 @pytest.fixture
-def flood_posts():
-    now = datetime.now(UTC)
-    return [
-        Post(text, f"p{number}", now - timedelta(minutes=age), f"author{number}")
-        for number, (age, text) in enumerate(FLOOD)
-    ]
-
-
-@pytest.fixture
-def flood(client, stream, flood_posts):
-    client.ingest(stream, flood_posts)
+def flood(client, stream):
+    client.ingest(stream, flood_posts())
     return stream
 
 
 @pytest.fixture
-def secured(tmp_path, flood_posts):
+def secured(tmp_path):
     """A server that wants tokens, its security folder, and the first tokens. It has the stream `flood`."""
     folder = SecurityFolder(tmp_path / "security")
     tokens = secure(folder, [])
     with in_process(tmp_path / "data", web=ANY_PORT, security=folder) as running:
         with Client(running.address, token=tokens["admin"], tls=Tls(folder.certificate("ca"))) as admin:
-            admin.ingest("flood", flood_posts)
+            admin.ingest("flood", flood_posts())
         yield running, folder, tokens
 
 
@@ -82,7 +63,7 @@ def open_page(browser):
     contexts, faults = [], []
 
     def opened(url, **options):
-        contexts.append(context := browser.new_context(**{"locale": "en-GB", "timezone_id": "UTC"} | options))
+        contexts.append(context := browser.new_context(**LAPTOP | options))
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda fault: faults.append(fault.error))
         page = context.new_page()

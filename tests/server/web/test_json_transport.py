@@ -13,6 +13,7 @@ from google.protobuf.json_format import ParseDict
 from crisiswire.v1.summary_pb2 import Summary
 from crisiswire_server.security.access import Scope
 from crisiswire_server.web import json_transport
+from incident import FLOOD
 
 
 @contextmanager
@@ -96,7 +97,7 @@ def test_a_body_over_the_limit_is_refused(site):
 )
 def test_what_another_site_could_send_changes_nothing(site, client, flood, headers, expected):
     assert reason(site, "/api/DeleteStream", {"stream": flood}, headers) == expected
-    assert client.get_stream(flood).post_count == 8
+    assert client.get_stream(flood).post_count == len(FLOOD)
 
 
 @pytest.mark.parametrize("host", ["localhost", "LOCALHOST:9000", "[::1]", "[::1]:9000"])

@@ -9,22 +9,24 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from browsing import DEAD, enter, go_to, press
 from crisiswire import Client
 from crisiswire_server.errors import unavailable
 from crisiswire_server.owner.host import Host
+from incident import FLOOD, flood_posts, new_toll
 from serving import ServerProcess
 
-NEWS = "The Harbour Road tunnel is flooded and closed to all traffic"
+pytestmark = pytest.mark.slow
 
 
-def test_says_when_the_server_is_frozen_or_dead_and_recovers(open_page, tmp_path, flood_posts):
+def test_says_when_the_server_is_frozen_or_dead_and_recovers(open_page, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     with ServerProcess(tmp_path, "--web-listen", f"127.0.0.1:{port}") as server, Client(server.address) as client:
         page = open_page(server.web_url)
         expect(page.locator("h1")).to_have_text("No streams yet")
-        client.ingest("flood", flood_posts)
-        expect(page.locator(".lines")).to_contain_text("Tanner Bridge")
+        client.ingest("flood", flood_posts())
+        expect(page.locator(".story")).to_contain_text("Tanner Bridge")
 
         server.process.send_signal(signal.SIGSTOP)
         expect(page.get_by_role("alert")).to_contain_text("The server is not answering")
@@ -33,10 +35,17 @@ def test_says_when_the_server_is_frozen_or_dead_and_recovers(open_page, tmp_path
 
         server.kill()
         expect(page.locator(".status")).to_have_text("Disconnected")
-        expect(page.locator(".lines")).to_contain_text("Tanner Bridge")
+        enter(page, "Words", "power")
+        page.get_by_label("Period").select_option(label="Last 24 hours")
+        expect(page.get_by_role("alert")).to_contain_text("this is the last answer")
+        expect(page.locator(".story")).to_contain_text("Tanner Bridge")
+        expect(page.locator(".narrowed")).to_have_count(0)
+        page.locator(".resolve").first.click()
+        expect(page.locator("#notice")).to_contain_text("did not answer")
         server.start()
-        client.ingest("flood", [NEWS])
-        expect(page.locator(".lines")).to_contain_text("Harbour Road")
+        client.ingest("flood", new_toll(14))
+        expect(page.locator(DEAD)).to_have_text("14")
+        expect(page.locator(".narrowed")).to_contain_text("Filtered to 1 post.")
         expect(page.locator(".warning")).to_be_empty()
 
 
@@ -57,10 +66,10 @@ def test_more_tabs_than_connections_all_stay_live(page, client, flood):
     for _ in range(6):
         tab = page.context.new_page()
         tab.goto(page.url)
-        expect(tab.locator(".lines")).to_be_visible()
-    client.ingest(flood, [NEWS])
+        expect(tab.locator(DEAD)).to_have_text("9")
+    client.ingest(flood, new_toll(14))
     for tab in page.context.pages:
-        expect(tab.locator(".lines")).to_contain_text("Harbour Road")
+        expect(tab.locator(DEAD)).to_have_text("14")
 
 
 def test_asks_for_a_token_and_obeys_its_scopes(open_page, secured):
@@ -71,16 +80,24 @@ def test_asks_for_a_token_and_obeys_its_scopes(open_page, secured):
         page.keyboard.press("Enter")
         if problem:
             expect(page.locator("#question")).to_contain_text(problem)
-    page.get_by_role("button", name="Mark resolved").first.click()
-    expect(page.locator("#notice")).to_contain_text("write scope")
+    expect(page.locator(".call")).to_have_count(3)
+    expect(page.locator(".resolve")).to_have_count(0)
+    page.locator(".call .link").first.click()
+    expect(page.locator("#sheet :is(button, input)")).to_have_text(["Close", "1 post"])
+    press(page, "Close")
+    go_to(page, "Search")
     page.reload()
-    expect(page.locator(".needs li")).to_have_count(2)
+    expect(page.locator(".results li")).to_have_count(len(FLOOD))
+    expect(page.locator(".results button")).to_have_count(0)
     assert not page.context.cookies()
     assert tokens["viewer"] not in page.url + page.evaluate("JSON.stringify(localStorage)")
 
     folder.tokens.revoke("viewer")
     expect(page.locator("#question")).to_contain_text("revoked")
     expect(page.locator("body")).not_to_contain_text("Alder Street")
+    enter(page, "Token", tokens["responder"])
+    allowed = ["Mark verified", "Mark false", "Open a case"]
+    expect(page.locator(".results li").first.locator("button")).to_have_text(allowed)
 
 
 @pytest.fixture
@@ -106,6 +123,6 @@ def test_another_site_can_neither_read_nor_change_nor_frame(open_page, other_sit
     page = open_page(None)
     page.goto(other_site)
     assert page.evaluate(TRY_CALLS, [site.web_url, flood]) == [""] * 5
-    assert client.get_stream(flood).post_count == 8
+    assert client.get_stream(flood).post_count == len(FLOOD)
     page.evaluate(TRY_FRAME, site.web_url)
     assert page.frames[1].locator("#app").count() == 0

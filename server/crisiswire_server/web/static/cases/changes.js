@@ -4,12 +4,12 @@ import { call } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { route } from "../core/route.js";
 import { update } from "../core/state.js";
-import { notify, notifyOfFailure } from "../frame/dialogs.js";
+import { notify } from "../frame/dialogs.js";
 import { coordinates, field, isSet, joined } from "../frame/parts.js";
-import { t } from "../words/words.js";
+import { explain, t } from "../words/words.js";
 import { remember } from "./known.js";
 
-const underWay = new Set();
+const resolving = new Set();
 
 export const actor = () => localStorage.getItem("actor") ?? "";
 
@@ -39,32 +39,31 @@ function conflict({ id, history }) {
   return t("conflict", (last.undoTime ? last.undoActor : last.actor) || t("somebody"), id, what);
 }
 
-/** Gives the `answer`; or else the `problem`, with the case as it is `now` if somebody came first. */
-export async function changeCase(method, { id, version }, fields, stream = route().stream) {
-  if (underWay.has(id)) return {};
-  underWay.add(id);
+/** Gives the `answer`, or else the `problem` in words; and the case as it is `now`, if that is known. */
+export async function changeCase(method, { id, version }, fields, stream) {
   try {
     const answer = await call(method, { stream, caseId: id, version, actor: actor(), ...fields });
     return { answer, now: answer.case && remember(answer.case) };
   } catch (error) {
     const asked = error.reason === "CASE_CHANGED" && call("GetCase", { stream, caseId: id }).catch(() => null);
     const now = (await asked)?.case;
-    return now && now.version !== version ? { problem: conflict(now), now: remember(now) } : { error };
+    const overtaken = now && (now.id !== id || now.version !== version);
+    return overtaken ? { problem: conflict(now), now: remember(now) } : { problem: explain(error) };
   } finally {
-    underWay.delete(id);
     update();
   }
 }
 
-/** For a change made from a list, where the notice is all that tells of it. */
+/** From a list, where the notice is all that tells of it. */
 export async function resolve(seen, name) {
+  if (resolving.has(seen.id)) return;
   const { stream } = route();
-  const told = ({ answer, problem, error }, ...notice) =>
-    (answer && notify(...notice)) || (problem && notify(problem)) || (error && notifyOfFailure(error));
-  const result = await changeCase("UpdateCase", seen, { status: "CASE_STATUS_RESOLVED" });
-  const undo = async () => {
-    const changed = result.answer.case;
-    told(await changeCase("UndoCaseChange", changed, { changeId: changed.history.at(-1).id }, stream), t("undone"));
-  };
-  told(result, t("caseResolved", seen.id, name), undo);
+  resolving.add(seen.id);
+  const { answer, problem } = await changeCase("UpdateCase", seen, { status: "CASE_STATUS_RESOLVED" }, stream);
+  resolving.delete(seen.id);
+  if (problem) return notify(problem);
+  notify(t("caseResolved", seen.id, name), async () => {
+    const undone = await changeCase("UndoCaseChange", answer.case, { changeId: answer.case.history.at(-1).id }, stream);
+    notify(undone.problem ?? t("undone"));
+  });
 }

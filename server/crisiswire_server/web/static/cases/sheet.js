@@ -4,12 +4,23 @@ import { call } from "../core/api.js";
 import { action, form, h } from "../core/dom.js";
 import { route } from "../core/route.js";
 import { announce, may, state, update } from "../core/state.js";
-import { ask, notifyOfFailure } from "../frame/dialogs.js";
-import { NEED_KINDS, count, field, isSet, meta, panel, postText, support, tick, time } from "../frame/parts.js";
-import { whereabouts } from "../frame/parts.js";
+import { ask, notify, notifyOfFailure } from "../frame/dialogs.js";
+import {
+  NEED_KINDS,
+  count,
+  field,
+  isSet,
+  meta,
+  panel,
+  postText,
+  support,
+  tick,
+  time,
+  whereabouts,
+} from "../frame/parts.js";
 import { evidenceButton } from "../posts/evidence.js";
 import { byline } from "../posts/posts.js";
-import { explain, t } from "../words/words.js";
+import { t } from "../words/words.js";
 import { actor, actorField, changeCase, describe } from "./changes.js";
 import { remember } from "./known.js";
 import { askForMerge, askForPlace, askForSplit } from "./questions.js";
@@ -20,8 +31,10 @@ const STATUSES = ["OPEN", "ASSIGNED", "RESOLVED", "NOT_A_CALL"].map((name) => `C
 export const openCase = (caseId) =>
   call("GetCase", { stream: route().stream, caseId }).then((answer) => show(remember(answer.case)), notifyOfFailure);
 
-const show = (shown, problem) =>
-  update({ sheet: { title: t("caseNumber", shown.id), draw: () => contents(shown, problem) } });
+function show(shown) {
+  const sheet = { title: t("caseNumber", shown.id), shown, problem: null, unsaved: new Set(), last: null };
+  update({ sheet: Object.assign(sheet, { draw: () => contents(sheet) }) });
+}
 
 export function openCaseButton(post) {
   const open = async () => {
@@ -44,14 +57,28 @@ export function openCaseButton(post) {
   return may("write") && action(t("openCase"), () => open().catch(notifyOfFailure));
 }
 
-/** Gives whether it was done. What was typed stays in its field if it was not. */
-async function change(shown, method, fields) {
-  const { sheet } = state;
-  const { answer, now, problem, error } = await changeCase(method, shown, fields);
-  if (state.sheet !== sheet) {
-    if (problem || error) notifyOfFailure(error ?? { reason: "CASE_CHANGED" });
-  } else if (answer && !now) update({ sheet: null });
-  else if (now || error) show(now ?? shown, problem ?? (error && explain(error)));
+/** Changes made in quick succession go one after another, and stop at the first that fails. Gives whether it was done. */
+function change(sheet, method, fields) {
+  const name = JSON.stringify([method, fields]);
+  if (sheet.unsaved.has(name)) return false;
+  const before = sheet.unsaved.size ? sheet.last : Promise.resolve(true);
+  const { stream } = route();
+  sheet.unsaved.add(name);
+  update();
+  sheet.last = before
+    .then((done) => done && send(sheet, method, fields, stream))
+    .finally(() => {
+      sheet.unsaved.delete(name);
+      update();
+    });
+  return sheet.last;
+}
+
+async function send(sheet, method, fields, stream) {
+  const { answer, now, problem } = await changeCase(method, sheet.shown, fields, stream);
+  Object.assign(sheet, { shown: now ?? sheet.shown, problem });
+  if (state.sheet !== sheet && problem) notify(problem);
+  if (state.sheet === sheet && answer && !now) state.sheet = null;
   if (answer && method !== "UpdateCase") {
     announce("ask");
     if (state.list?.field === "cases") announce("listChanged");
@@ -59,13 +86,14 @@ async function change(shown, method, fields) {
   return Boolean(answer);
 }
 
-function contents(shown, problem) {
+function contents(sheet) {
+  const { shown, problem } = sheet;
   const need = { ...NO_CALL, ...shown.call };
-  const set = (fields) => change(shown, "UpdateCase", fields);
+  const make = (method, fields) => change(sheet, method, fields);
+  const set = (fields) => make("UpdateCase", fields);
   const postRow = (post) => h("li", { key: post.id }, byline(post), postText(post.text, "whole"));
   const evidence = need.postIds.length > 0 && count(evidenceButton(support(need), t("sources"), need));
   return [
-    problem && h("p", { class: "problem", role: "alert" }, problem),
     h(
       "div",
       { class: "claim" },
@@ -79,9 +107,10 @@ function contents(shown, problem) {
       ),
     ),
     isSet(shown.flag) && flag(shown, set),
-    may("write") && controls(shown, set),
+    may("write") && controls(shown, make),
+    problem && h("p", { class: "problem", role: "alert" }, problem),
     shown.history.length > 0 &&
-      panel("log", t("notesAndHistory"), null, h("ol", { class: "rows" }, shown.history.map(entry(shown)).reverse())),
+      panel("log", t("notesAndHistory"), null, h("ol", { class: "rows" }, shown.history.map(entry(make)).reverse())),
     shown.posts.length > 0 &&
       panel("wordings", t("results"), evidence, h("ol", { class: "rows" }, shown.posts.map(postRow))),
   ];
@@ -101,7 +130,8 @@ const flag = ({ flag: name, flagPost }, set) =>
       ),
   );
 
-function controls(shown, set) {
+function controls(shown, make) {
+  const set = (fields) => make("UpdateCase", fields);
   const status = (value) => {
     const held = shown.status === value;
     const press = () => (held && !isSet(shown.flag)) || set({ status: value });
@@ -110,6 +140,7 @@ function controls(shown, set) {
   const typed = (name, label, input) =>
     form(
       { class: `${name} entry` },
+      // What was typed stays in its field until it is saved.
       async (values, fields) => (await set({ [name]: values[name].trim() })) && fields.reset(),
       field(t(name), input),
       h("button", null, label),
@@ -117,7 +148,7 @@ function controls(shown, set) {
   const asking = (label, question, method) =>
     action(label, async () => {
       const fields = await question(shown).catch(notifyOfFailure);
-      if (fields) await change(shown, method, fields);
+      if (fields) await make(method, fields);
     });
   const people = (state.list?.first?.assignees ?? []).map((value) => h("option", { value }));
   return h(
@@ -146,7 +177,7 @@ function controls(shown, set) {
   );
 }
 
-const entry = (shown) => (made) =>
+const entry = (make) => (made) =>
   h(
     "li",
     { key: made.id, class: made.undoTime ? "undone" : "holds" },
@@ -157,7 +188,6 @@ const entry = (shown) => (made) =>
       h("bdi", null, made.actor || t("unnamed")),
       made.undoTime
         ? [h("bdi", null, t("undoneBy", made.undoActor || t("unnamed"))), time(made.undoTime)]
-        : may("write") &&
-            action(t("undo"), () => change(shown, "UndoCaseChange", { changeId: made.id }), { class: "undo" }),
+        : may("write") && action(t("undo"), () => make("UndoCaseChange", { changeId: made.id }), { class: "undo" }),
     ),
   );

@@ -1,7 +1,7 @@
 // Building elements, and updating the page in place. Strings only ever become text nodes.
 
 const SVG_TAGS = new Set(["svg", "g", "line", "polyline", "circle", "text", "title"]);
-const HANDLERS = ["onclick", "onsubmit", "onchange", "onkeydown", "onpointerdown", "onwheel", "ondblclick", "onerror"];
+const HANDLERS = ["onclick", "onsubmit", "onchange", "onkeydown", "onpointerdown", "onwheel", "ondblclick"];
 
 const present = (child) => child !== false && child !== "" && child != null;
 

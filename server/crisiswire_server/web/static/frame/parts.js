@@ -33,7 +33,7 @@ export const postText = (text, tone = "") =>
   h("p", { class: `text ${tone}`, dir: "auto", lang: /\p{Script=Han}/u.test(text) ? "zh" : "en" }, text);
 
 export const support = ({ postCount, authorCount }) =>
-  joined([t("posts", postCount), authorCount > 0 && t("authors", authorCount)]);
+  joined([t("posts", postCount), postCount > 1 && authorCount > 0 && t("authors", authorCount)]);
 
 export const amount = ({ qualifier, value }) => `${qualifier && t(qualifier)} ${number(value)}`.trim();
 

@@ -7,13 +7,21 @@ import { placeNotice } from "./dialogs.js";
 
 const dialog = document.getElementById("sheet");
 const close = () => update({ sheet: null });
-dialog.onclose = () => dialog.open || close();
+dialog.addEventListener("close", () => dialog.open || close());
 // The second half of the double click that opened it lands beside it.
-dialog.onclick = (event) => event.target === dialog && event.detail < 2 && close();
+dialog.addEventListener("click", (event) => event.target === dialog && event.detail < 2 && close());
 
 export function drawSheet() {
   const { sheet } = state;
-  const header = sheet && h("header", null, h("h2", { id: "sheet-title" }, sheet.title), button(t("close"), close));
+  const header =
+    sheet &&
+    h(
+      "header",
+      null,
+      h("h2", { id: "sheet-title" }, sheet.title),
+      h("span", { class: "count", role: "status" }, sheet.unsaved?.size > 0 && t("saving")),
+      button(t("close"), close),
+    );
   show(dialog, sheet && h("div", { key: sheet.title, class: "sheet", tabindex: -1 }, header, sheet.draw()));
   if (sheet && !dialog.open) dialog.showModal();
   if (!sheet && dialog.open) dialog.close();

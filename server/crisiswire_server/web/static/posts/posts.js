@@ -10,7 +10,9 @@ import { deleteButtons, markButtons } from "./corrections.js";
 /** A claim names only some of its wordings, so the list can be shorter than its `support`. */
 export function postList(name, title, pages, support = 0) {
   const total = pages.first?.totalCount;
-  const label = total && (Number(support) > total ? t("someOf", total, support) : t("posts", total));
+  const label =
+    total &&
+    (Number(support) > total ? t("someOf", total, support) : t(pages.first.estimated ? "aboutPosts" : "posts", total));
   return panel(name, title, label && count(label), pages.draw(plainRows(postRow), t("noPosts")));
 }
 

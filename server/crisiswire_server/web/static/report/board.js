@@ -2,8 +2,18 @@
 
 import { button, h } from "../core/dom.js";
 import { steadyRows } from "../core/steady.js";
-import { badge, briefTime, joined, meta, panel, placeName, postText, time, verdictBadge } from "../frame/parts.js";
-import { whereabouts } from "../frame/parts.js";
+import {
+  badge,
+  briefTime,
+  joined,
+  meta,
+  panel,
+  placeName,
+  postText,
+  time,
+  verdictBadge,
+  whereabouts,
+} from "../frame/parts.js";
 import { openEvidence } from "../posts/evidence.js";
 import { t } from "../words/words.js";
 import { sources } from "./lines.js";

@@ -3,8 +3,21 @@
 import { button, h } from "../core/dom.js";
 import { state } from "../core/state.js";
 import { steadyRows } from "../core/steady.js";
-import { amount, badge, briefTime, count, isSet, joined, meta, panel, placeName } from "../frame/parts.js";
-import { support, time, verdictBadge, whereabouts } from "../frame/parts.js";
+import {
+  amount,
+  badge,
+  briefTime,
+  count,
+  isSet,
+  joined,
+  meta,
+  panel,
+  placeName,
+  support,
+  time,
+  verdictBadge,
+  whereabouts,
+} from "../frame/parts.js";
 import { openEvidence } from "../posts/evidence.js";
 import { formatTime, number, t } from "../words/words.js";
 import { chart, sparkline } from "./chart.js";

@@ -32,6 +32,7 @@ export const CHINESE = {
   updates: "{#0} 项更新",
   showNews: "{0} · 显示",
   dropped: "已不在简报中",
+  saving: "正在保存…",
   save: "保存",
   next: "下一步",
 
@@ -131,6 +132,7 @@ export const CHINESE = {
   original: "经编辑，原文如下",
   timelineNote: "均为当时的说法，最新在前",
   sources: "依据",
+  aboutPosts: "约 {#0} 条帖子",
   someOf: "{#1} 条帖子中的 {#0} 条",
   results: "帖子",
   noPosts: "没有符合条件的帖子。",

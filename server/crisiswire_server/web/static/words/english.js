@@ -32,6 +32,7 @@ export const ENGLISH = {
   updates: "{#0} {0|update|updates}",
   showNews: "{0} · Show",
   dropped: "No longer in the report",
+  saving: "Saving…",
   save: "Save",
   next: "Next",
 
@@ -131,6 +132,7 @@ export const ENGLISH = {
   original: "Edited from this post",
   timelineNote: "As reported at the time, newest first",
   sources: "Evidence",
+  aboutPosts: "about {#0} posts",
   someOf: "{#0} of its {#1} posts",
   results: "Posts",
   noPosts: "No posts match.",
