@@ -18,7 +18,7 @@ FEWEST_TERMS = 4
 LONG_STUMP = 12
 SHORT_REMARK = 4
 RUN = 3
-TELLING = Flag.CALL | Flag.OUTCOME | Flag.DENIAL | Flag.CORRECTION
+TELLING = ~(Flag.OFFER | Flag.FORECAST | Flag.NEED)
 _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 
 
@@ -135,7 +135,8 @@ def _same(post: Wording, ours: Sequence[int], other: Wording, theirs: Sequence[i
     said, quoted = ([word for word in words if word not in optional] for words in (said, quoted))
     remark, claim = (added | dropped) - longer.stop_words, set(quoted) & longer.core
     tells = (added | dropped) & longer.telling or len(remark) > max(SHORT_REMARK, len(claim) / 2)
-    if tells and not (freely and added):
+    repeats = remark and any(said.count(word) > quoted.count(word) for word in longer.telling)
+    if (tells or repeats) and not (freely and added):
         return False
     if remark and (len(remark) > len(claim) or (post.flags ^ other.flags) & longer.flags & TELLING):
         return False
