@@ -12,8 +12,12 @@ from crisiswire.v1 import summary_pb2
 from crisiswire.v1.post_pb2 import Language
 
 
-def _summary_request(
-    stream: str, filter: Filter, since: int | datetime = 0, language: str | int | None = None, **options: Any
+def summary_request(
+    stream: str,
+    filter: Filter = NO_FILTER,
+    since: int | datetime = 0,
+    language: str | int | None = None,
+    **options: Any,
 ) -> summary_pb2.GetSummaryRequest:
     options |= {"since_time": timestamp(since)} if isinstance(since, datetime) else {"since": since}
     return summary_pb2.GetSummaryRequest(
@@ -38,7 +42,7 @@ def summary(
 
     `since` is a time, or the `cursor` of an earlier summary. `language` is that of events' names and openings.
     """
-    request = _summary_request(
+    request = summary_request(
         stream, filter, since, language, max_items=max_items, max_words=max_words, max_needs=max_needs, event=event
     )
     response: summary_pb2.GetSummaryResponse = caller.ask(request)
@@ -50,7 +54,7 @@ def follow(
     caller: Caller, /, stream: str, *, filter: Filter = NO_FILTER, **options: Any
 ) -> Generator[list[summary_pb2.Summary]]:
     """The summary, then each new one, with the options of `summary`. If the server is lost, the last comes stale."""
-    request, stale = _summary_request(stream, filter, follow=True, **options), None
+    request, stale = summary_request(stream, filter, follow=True, **options), None
     while True:
         try:
             with closing(caller.responses(request)) as responses:
@@ -90,7 +94,7 @@ def export(
 ) -> summary_pb2.ExportBriefingResponse:
     """The briefing as markdown, html, json, csv or geojson, with the options of `summary`."""
     request = summary_pb2.ExportBriefingRequest(
-        summary=_summary_request(stream, filter, language=language, **options),
+        summary=summary_request(stream, filter, language=language, **options),
         format=enum_value(summary_pb2.ExportFormat, format),
         show_phones=show_phones,
         language=enum_value(Language, language),

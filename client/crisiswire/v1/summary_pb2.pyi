@@ -274,7 +274,7 @@ class _ExportFormatEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_ExportFo
     EXPORT_FORMAT_CSV: _ExportFormat.ValueType  # 4
     """CSV that opens in Excel."""
     EXPORT_FORMAT_GEOJSON: _ExportFormat.ValueType  # 5
-    """What has a position, as GeoJSON (RFC 7946)."""
+    """GeoJSON (RFC 7946): the calls, and the figures and statuses that have a position."""
 
 class ExportFormat(_ExportFormat, metaclass=_ExportFormatEnumTypeWrapper):
     """The form of an exported briefing."""
@@ -290,7 +290,7 @@ EXPORT_FORMAT_JSON: ExportFormat.ValueType  # 3
 EXPORT_FORMAT_CSV: ExportFormat.ValueType  # 4
 """CSV that opens in Excel."""
 EXPORT_FORMAT_GEOJSON: ExportFormat.ValueType  # 5
-"""What has a position, as GeoJSON (RFC 7946)."""
+"""GeoJSON (RFC 7946): the calls, and the figures and statuses that have a position."""
 Global___ExportFormat: _TypeAlias = ExportFormat  # noqa: Y015
 
 @_typing.final
@@ -1220,7 +1220,7 @@ class ExportBriefingRequest(_message.Message):
     show_phones: _builtins.bool
     """Phone numbers are masked unless this is set."""
     language: _post_pb2.Language.ValueType
-    """The language of headings. English when unset."""
+    """The language of headings, and of openings unless `summary` has its own. English when unset."""
     @_builtins.property
     def summary(self) -> Global___GetSummaryRequest:
         """The summary to export. `follow` is ignored."""

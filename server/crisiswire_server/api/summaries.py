@@ -6,6 +6,7 @@ from contextlib import aclosing
 
 from crisiswire.limits import MAX_ITEMS, MAX_NEEDS, MAX_WORDS
 from crisiswire.v1 import summary_pb2 as pb
+from crisiswire.v1.post_pb2 import LANGUAGE_ENGLISH
 from crisiswire_server.api.following import Following
 from crisiswire_server.api.owners import Owners
 from crisiswire_server.api.turns import Turns
@@ -42,6 +43,9 @@ class SummaryService:
         from crisiswire_server.export import export_briefing
 
         _check(caller, request.summary)
+        check_language(request.language)
+        if not request.summary.language and request.format != pb.EXPORT_FORMAT_JSON:
+            request.summary.language = request.language or LANGUAGE_ENGLISH
         return await asyncio.to_thread(export_briefing, await self._summary(request.summary), request)
 
     async def _summary(self, request: pb.GetSummaryRequest) -> pb.Summary:

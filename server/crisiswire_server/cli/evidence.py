@@ -10,6 +10,8 @@ from crisiswire.arguments import enum_names
 from crisiswire.limits import MAX_NEEDS, MAX_PAGE_SIZE
 from crisiswire.v1.evidence_pb2 import Mark
 from crisiswire.v1.post_pb2 import Category, StoredPost, Verdict
+from crisiswire.v1.summary_pb2 import GetSummaryRequest
+from crisiswire_server.cli.briefing_text import document_of
 from crisiswire_server.cli.client_options import ListingGroup, client_options
 from crisiswire_server.cli.query_options import LARGEST_ID, filter_options, format_option
 from crisiswire_server.cli.terminal import confirm_erasing, counted, joined, label, local_time, note, show, show_json
@@ -104,15 +106,16 @@ def delete_posts(client: Client, stream: str, post_ids: tuple[str, ...], author:
         confirm_erasing(f"{' and '.join(targets)} from {stream!r}")
     deleted = client.delete_posts(stream, post_ids, author=author)
     if style == "json":
-        show_json({"deleted": deleted})
+        show_json({"deleted": deleted, "remainingCopies": deleted.remaining_copies})
     else:
-        show(f"Erased {counted(deleted, 'post')}.")
+        left = f" Still stored: {counted(deleted.remaining_copies, 'repost')}." * bool(deleted.remaining_copies)
+        show(f"Erased {counted(deleted, 'post')}.{left}")
 
 
 def _with_other_wordings(client: Client, stream: str, ids: tuple[str, ...]) -> tuple[str, ...]:
     """A briefing shows only the first of a line's ids, so the rest are looked up in a long one."""
     summary = client.summary(stream, max_items=LOOKED_UP_ITEMS, max_needs=MAX_NEEDS)
-    groups = [claim.post_ids for claims in (summary.figures, summary.needs, summary.items) for claim in claims]
+    groups = [entry.post_ids for entry in document_of(summary, GetSummaryRequest()).entries()]
     others = (each for group in groups if group and group[0] in ids for each in group)
     return tuple(dict.fromkeys([*ids, *others]))[: max(len(ids), MAX_PAGE_SIZE)]
 
@@ -123,7 +126,10 @@ def _show_post(stored: StoredPost, style: str) -> None:
         show_json(stored)
         return
     mark, category = label(Verdict, stored.verdict).upper(), label(Category, stored.category)
-    show(joined(mark, local_time(post.create_time), post.author, category, f"id {post.id}"), f"    {post.text}")
+    show(
+        joined(mark, local_time(post.create_time), post.author, category, f"id {post.id}", post.link),
+        f"    {post.text}",
+    )
 
 
 def _show_mark(mark: Mark, style: str) -> None:
@@ -131,4 +137,5 @@ def _show_mark(mark: Mark, style: str) -> None:
         show_json(mark)
         return
     about = joined(f"mark {mark.id}", label(Verdict, mark.verdict).upper(), local_time(mark.create_time))
-    show(joined(about, mark.post_id and f"id {mark.post_id}"), f"    {mark.text or '(the post was deleted)'}")
+    reach = f"reached {counted(mark.reached_count, 'post')}" * bool(mark.reached_count)
+    show(joined(about, reach, mark.post_id and f"id {mark.post_id}"), f"    {mark.text or '(the post was deleted)'}")

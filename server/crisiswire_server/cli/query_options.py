@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 from datetime import UTC, datetime, timedelta
 from functools import wraps
@@ -34,6 +35,17 @@ def moment(text: str) -> datetime:
         return datetime.fromisoformat(text).astimezone(UTC)
     except ValueError, OverflowError:
         raise ValueError(f"{text!r} is not a time such as 2024-03-14T18:00+08:00, or an age such as 2h") from None
+
+
+def _since(text: str) -> int | datetime:
+    return min(int(text), LARGEST_ID) if text.isdecimal() else moment(text)
+
+
+def _area(text: str) -> tuple[float, ...]:
+    with suppress(ValueError):
+        if len(degrees := tuple(map(float, text.split(",")))) == 4:
+            return degrees
+    raise ValueError(f"{text!r} is not SOUTH,WEST,NORTH,EAST in degrees, such as 29.4,101.9,30.1,102.5")
 
 
 def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -70,11 +82,20 @@ settings_option = click.option(
 )
 since_option = click.option(
     "--since",
-    type=click.IntRange(0, LARGEST_ID),
-    default=0,
-    metavar="CURSOR",
-    help="Only what is new since the summary that ended with this cursor.",
+    type=_since,
+    default="0",
+    metavar="CURSOR|TIME",
+    help="Only what is new since the summary that ended with this cursor, or since a time or an age.",
 )
+event_option = click.option("--event", default="", metavar="ID", help="Only this event.")
+
+
+def report_language_option(flag: str) -> Callable[[Command], Command]:
+    return click.option(
+        flag, "written_in", type=click.Choice(["en", "zh"]), default="en", help="The language of headings and openings."
+    )
+
+
 limit_options = gathered(
     "limits",
     dict,
@@ -98,7 +119,8 @@ filter_options = gathered(
         multiple=True,
         help="Posts of this category. May be repeated.",
     ),
-    click.option("--place", help="Posts that name this place."),
+    click.option("--place", help="Posts that name this place, or a place inside it."),
+    click.option("--area", type=_area, metavar="S,W,N,E", help="Posts from, or about a place in, this rectangle."),
     click.option("--words", help="Posts that have all of these words. Quotes make a phrase."),
     click.option("--author", help="Posts by this author."),
 )

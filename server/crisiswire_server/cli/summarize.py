@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from crisiswire import Client, Filter
-from crisiswire_server.cli.briefing_text import briefing
+from crisiswire.summaries import summary_request
+from crisiswire_server.cli.briefing_text import briefing, document_of
 from crisiswire_server.cli.feeding import FILE, FileFeed, sigterm_as_interrupt, stream_name
 from crisiswire_server.cli.file_options import file_options
 from crisiswire_server.cli.query_options import (
@@ -17,6 +18,7 @@ from crisiswire_server.cli.query_options import (
     language_option,
     limit_options,
     preset_option,
+    report_language_option,
     settings_option,
 )
 from crisiswire_server.cli.server_options import model_options
@@ -32,6 +34,7 @@ from crisiswire_server.samples import SAMPLES
 @language_option
 @limit_options
 @filter_options
+@report_language_option("--report-language")
 @format_option
 @preset_option
 @settings_option
@@ -44,6 +47,7 @@ def summarize(
     language: str | None,
     limits: dict[str, int],
     chosen: Filter,
+    written_in: str,
     style: str,
     preset: str,
     settings: dict[str, str],
@@ -70,13 +74,14 @@ def summarize(
             client.create_stream(stream, language=language, preset=preset, settings=settings)
             for file in group:
                 _send(FileFeed(client, stream, file, language), file, read_options)
-            summary = client.summary(stream, filter=chosen, **limits)
+            summary = client.summary(stream, filter=chosen, language=written_in, **limits)
             if not summary.post_count:
                 raise ValueError(f"{group[0]} has no posts")
             if style == "json":
                 show_json(summary)
             else:
-                show(*["", ""] * bool(number), *briefing(summary, narrowed=chosen != Filter()))
+                document = document_of(summary, summary_request(stream, chosen, language=written_in))
+                show(*["", ""] * bool(number), *briefing(document))
             client.delete_stream(stream)
 
 

@@ -1,114 +1,156 @@
-"""A summary laid out for reading, which each format then writes in its own way."""
+"""A summary laid out as a situation report, which each format then writes in its own way."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from crisiswire.v1 import summary_pb2 as pb
-from crisiswire.v1.post_pb2 import Category, Verdict
-from crisiswire_server.export.wording import words_in
-
-Words = dict[str, str]
+from crisiswire.v1.post_pb2 import Category
+from crisiswire_server.export.entries import Entries, Entry
+from crisiswire_server.export.wording import Words, words_in
 
 # Line breaks, terminal controls, and the marks that reverse the text after them.
 _NOT_SHOWN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]+")
-
-
-@dataclass(frozen=True)
-class Entry:
-    kind: str
-    time: str
-    post_ids: Sequence[str]
-    text: str = ""
-    value: int | None = None
-    qualifier: str = ""
-    place: str = ""
-    contacts: str = ""
-    original: str = ""
-    posts: int | None = None
-    authors: int | None = None
-    mark: str = ""
-    earlier: Sequence[Entry] = ()
-
-    @property
-    def amount(self) -> str:
-        return "" if self.value is None else f"{self.qualifier} {self.value:,}".strip()
+EARLIER_STEPS = 6
 
 
 @dataclass(frozen=True)
 class Section:
-    title: str
+    name: str
+    """The key of its title, the same in either language."""
     entries: list[Entry]
-    when_empty: str
+    when_empty: str = ""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """An event's report, or with no title, what belongs to no single event."""
+
+    sections: list[Section]
+    title: str = ""
+    dateline: str = ""
+    opening: str = ""
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
     notes: list[str]
-    sections: list[Section]
+    chapters: list[Chapter]
     words: Words
 
     @classmethod
-    def of(cls, summary: pb.Summary, request: pb.ExportBriefingRequest) -> Document:
-        words = words_in(request.language)
-        sections = [
-            Section(words["figures"], [_figure(figure, words) for figure in summary.figures], words["no figures"]),
-            Section(words["needs"], [_need(need, words) for need in summary.needs], words["no needs"]),
-            Section(words["lines"], [_line(item, words) for item in summary.items], words["no lines"]),
-        ]
-        return cls(words["title"].format(summary.stream), list(_notes(summary, request, words)), sections, words)
+    def exported(cls, summary: pb.Summary, request: pb.ExportBriefingRequest) -> Document:
+        document = cls.of(summary, request.summary, Entries(words_in(request.language), _utc_time))
+        words = document.words
+        notes = [words["exported"].format(f"{datetime.now(UTC):%Y-%m-%d %H:%M}"), *document.notes]
+        return replace(document, notes=notes + [words["masked"]] * (not request.show_phones))
 
-    def heading(self, entry: Entry) -> str:
-        return self.words["pair"].format(entry.kind, entry.amount) if entry.amount else entry.kind
+    @classmethod
+    def of(cls, summary: pb.Summary, request: pb.GetSummaryRequest, write: Entries) -> Document:
+        """With one event, the calls follow its figures. With several they come first, so that none is buried."""
+        words, events = write.words, summary.events or [pb.Event(figures=summary.figures)]
+        names = {event.id: event.name for event in events}
+        calls = [replace(write.need(need), event=names.get(need.event_id, "")) for need in summary.needs]
+        needs, first = Section("needs", calls, words["no needs"]), []
+        if _asks_what_is_new(request):
+            first.append(Section("changes", list(write.changes(summary.changes, names)), words["no changes"]))
+        if len(events) == 1:
+            chapters = [Chapter(first), _report(events[0], summary.items, [needs], write)]
+        else:
+            chapters = [Chapter([*first, needs])]
+            chapters += [_report(e, [i for i in summary.items if i.event_id == e.id], [], write) for e in events]
+            others = [write.line(item) for item in summary.items if item.event_id not in names]
+            chapters.append(Chapter([Section("other lines", others)]))
+        chapters = [replace(c, sections=[s for s in c.sections if s.entries or s.when_empty]) for c in chapters]
+        notes = list(_notes(summary, request, write))
+        return cls(words["title"].format(summary.stream), notes, [c for c in chapters if c.sections], words)
 
-    def details(self, entry: Entry) -> list[str]:
-        """What stands under an entry's text, a line each."""
+    def entries(self) -> Iterator[Entry]:
+        return with_answers(each for chapter in self.chapters for part in chapter.sections for each in part.entries)
 
-        def labelled(**values: object) -> list[str]:
-            return [self.words["pair"].format(self.words[key], value) for key, value in values.items() if value]
+    def support(self, entry: Entry) -> str:
+        words = self.words
+        posts = words["by"].format(words.counted(entry.posts or 0, "post"), words.counted(entry.authors or 0, "author"))
+        parts = (
+            entry.mark.upper(),
+            entry.time,
+            posts if entry.authors else words.counted(entry.posts or 0, "post"),
+            words["id"].format(entry.post_ids[0]) if entry.post_ids else "",
+            words["edited"] * bool(entry.original),
+        )
+        return " · ".join(filter(None, parts))
 
-        earlier = ", ".join(f"{step.amount} ({step.time})" for step in entry.earlier)
-        support = labelled(posts=entry.posts, authors=entry.authors, mark=entry.mark)
-        return [
-            *labelled(place=entry.place, contacts=entry.contacts, original=entry.original),
-            " · ".join([entry.time, *support]),
-            *labelled(earlier=earlier),
-        ]
+    def history(self, entry: Entry) -> str:
+        steps = [self.words["remarked"].format(step.heading, step.time) for step in entry.earlier]
+        steps = ["…"] * (len(steps) > EARLIER_STEPS) + steps[-EARLIER_STEPS:]
+        return self.words["pair"].format(self.words["before"], " → ".join(steps)) if steps else ""
+
+    def original(self, entry: Entry) -> str:
+        return entry.original and self.words["pair"].format(self.words["original"], entry.original)
 
 
 def one_line(text: str) -> str:
     return _NOT_SHOWN.sub(" ", text).strip()
 
 
-def _notes(summary: pb.Summary, request: pb.ExportBriefingRequest, words: Words) -> Iterator[str]:
-    yield words["exported"].format(f"{datetime.now(UTC):%Y-%m-%d %H:%M}")
-    yield words["counts"].format(summary.post_count, summary.situational_count)
-    if conditions := _conditions(request.summary, words):
+def with_answers(entries: Iterable[Entry]) -> Iterator[Entry]:
+    return (each for entry in entries for each in (entry, entry.answer) if each)
+
+
+def _report(event: pb.Event, items: Sequence[pb.SummaryItem], needs: list[Section], write: Entries) -> Chapter:
+    words, board = write.words, dict[str, list[Entry]](statuses=[], helplines=[], SECTION_WARNINGS=[])
+    for status in event.statuses:
+        in_force = status.facility == pb.FACILITY_ORDER and status.state.up
+        name = "SECTION_WARNINGS" if in_force else "helplines" if status.facility == pb.FACILITY_SHELTER else "statuses"
+        board[name].append(write.status(status))
+    lines = [
+        Section(name, board.get(name, []) + [write.line(item) for item in items if (item.section or 1) == number])
+        for name, number in pb.Section.items()[1:]
+    ]
+    sections = [
+        Section("figures", list(map(write.figure, event.figures)), words["no figures"]),
+        Section("place figures", [write.figure(each, by_place=True) for each in event.place_figures]),
+        *needs,
+        Section("statuses", board["statuses"]),
+        *(lines if items or board["SECTION_WARNINGS"] or not needs else [Section("lines", [], words["no lines"])]),
+        Section("rumours", list(map(write.rumour, event.rumours))),
+        Section("helplines", [*map(write.helpline, event.helplines), *board["helplines"]]),
+    ]
+    sections = [replace(s, entries=[replace(each, event=event.name) for each in s.entries]) for s in sections]
+    dateline = words["as of"].format(write.time(event.as_of_time), event.id) if event.id else ""
+    return Chapter(sections, event.name, dateline, event.opening)
+
+
+def _notes(summary: pb.Summary, request: pb.GetSummaryRequest, write: Entries) -> Iterator[str]:
+    words = write.words
+    if summary.stale:
+        yield words["stale"]
+    unreadable = words["unreadable"].format(summary.unreadable_count) * bool(summary.unreadable_count)
+    yield words["counts"].format(summary.post_count, summary.situational_count, unreadable)
+    if conditions := _conditions(request, words, write.time):
         yield words["narrowed"].format(summary.matched_count, "; ".join(conditions))
-    if request.summary.filter.HasField("end_time"):
-        yield words["figures then"].format(_time(request.summary.filter.end_time))
+    if request.filter.HasField("end_time"):
+        yield words["figures then"].format(write.time(request.filter.end_time))
     if summary.sampled:
         yield words["sampled"]
     if summary.need_count > len(summary.needs):
         yield words["needs shown"].format(len(summary.needs), summary.need_count)
     yield words["caution"]
-    if not request.show_phones:
-        yield words["masked"]
 
 
-def _conditions(request: pb.GetSummaryRequest, words: Words) -> list[str]:
-    chosen = request.filter
-    known = (Category.Name(each) for each in chosen.categories if each in Category.DESCRIPTOR.values_by_number)
+def _conditions(request: pb.GetSummaryRequest, words: Words, time: Callable[[Timestamp], str]) -> list[str]:
+    chosen, area = request.filter, request.filter.area
     values = {
-        "from": _time(chosen.start_time) if chosen.HasField("start_time") else "",
-        "until": _time(chosen.end_time) if chosen.HasField("end_time") else "",
-        "category": ", ".join(words[name] for name in known),
+        "new after": time(request.since_time) if request.HasField("since_time") else "",
+        "from": time(chosen.start_time) if chosen.HasField("start_time") else "",
+        "until": time(chosen.end_time) if chosen.HasField("end_time") else "",
+        "category": ", ".join(words.name(Category, each) for each in chosen.categories),
         "place": chosen.place,
+        "area": f"{area.south:g}, {area.west:g} – {area.north:g}, {area.east:g}" * chosen.HasField("area"),
         "words": chosen.words,
         "author": chosen.author,
     }
@@ -116,46 +158,9 @@ def _conditions(request: pb.GetSummaryRequest, words: Words) -> list[str]:
     return [words["since"], *conditions] if request.since else conditions
 
 
-def _figure(figure: pb.Figure, words: Words) -> Entry:
-    kind = words[pb.FigureKind.Name(figure.kind)]
-
-    def qualifier(report: pb.Figure | pb.FigureStep) -> str:
-        return words.get(report.qualifier, report.qualifier)
-
-    return _supported(
-        figure,
-        words,
-        words["conflicting"].format(kind) if figure.conflicting else kind,
-        value=figure.value,
-        qualifier=qualifier(figure),
-        earlier=[
-            Entry(kind, _time(step.create_time), [step.post_id], value=step.value, qualifier=qualifier(step))
-            for step in figure.history[:-1]
-        ],
-    )
+def _asks_what_is_new(request: pb.GetSummaryRequest) -> bool:
+    return bool(request.since) or request.HasField("since_time")
 
 
-def _need(need: pb.Need, words: Words) -> Entry:
-    kinds = ", ".join(words[pb.NeedKind.Name(kind)] for kind in need.kinds)
-    return _supported(need, words, kinds or words["call"], place=need.place, contacts=" / ".join(need.contacts))
-
-
-def _line(item: pb.SummaryItem, words: Words) -> Entry:
-    return _supported(item, words, words[Category.Name(item.category)], original=item.original_text * item.edited)
-
-
-def _supported(claim: pb.Figure | pb.Need | pb.SummaryItem, words: Words, kind: str, **particulars: Any) -> Entry:
-    return Entry(
-        kind,
-        _time(claim.create_time),
-        claim.post_ids,
-        claim.text,
-        posts=claim.post_count,
-        authors=claim.author_count,
-        mark=words[Verdict.Name(claim.verdict)],
-        **particulars,
-    )
-
-
-def _time(time: Timestamp) -> str:
+def _utc_time(time: Timestamp) -> str:
     return time.ToDatetime().isoformat(" ", "minutes")

@@ -2,7 +2,7 @@
 
 import re
 
-from crisiswire_server.export.document import Document, one_line
+from crisiswire_server.export.document import Document, one_line, with_answers
 
 _PIECE = re.compile(r"(?P<address>[\w.:/@%+=?#~-]+)|[\\*\[\]<>|&!$^{}`]", re.ASCII)
 _LINKABLE = re.compile(r"//|@|\w\.[A-Za-z]{2}|www\.|\d\.\d+\.\d", re.IGNORECASE)
@@ -12,13 +12,17 @@ _MARKUP_IN_WORDS = re.compile(r"[_~#]|==")
 def to_markdown(document: Document) -> str:
     """Every post follows a label on its line, so none can start a heading, a list or a quotation."""
     lines = [f"# {_literal(document.title)}", "", *(f"- {_literal(note)}" for note in document.notes)]
-    for section in document.sections:
-        lines += "", f"## {section.title}", ""
-        for entry in section.entries:
-            lines.append(f"- **{_literal(document.heading(entry))}** — {_literal(entry.text)}")
-            lines += (f"  - {_literal(detail)}" for detail in document.details(entry))
-        if not section.entries:
-            lines.append(section.when_empty)
+    for chapter in document.chapters:
+        if chapter.title:
+            lines += "", f"## {_literal(chapter.title)}", "", _literal(chapter.dateline), "", _literal(chapter.opening)
+        for section in chapter.sections:
+            lines += "", f"{'###' if chapter.title else '##'} {document.words[section.name]}", ""
+            for entry in with_answers(section.entries):
+                head = " · ".join([f"**{_literal(entry.heading or entry.kind)}**", *map(_literal, entry.remarks)])
+                details = document.original(entry), document.support(entry), document.history(entry)
+                lines += f"- {head} — {_literal(entry.text)}", *(f"  - {_literal(each)}" for each in details if each)
+            if not section.entries:
+                lines.append(section.when_empty)
     return "\n".join(lines) + "\n"
 
 

@@ -1,4 +1,6 @@
-"""What an export says in its own voice. Enum values go by their names in the API."""
+"""What a report says in its own voice. Enum values go by their names in the API."""
+
+from typing import Any
 
 from crisiswire.v1.post_pb2 import LANGUAGE_CHINESE
 
@@ -6,15 +8,20 @@ _WORDS = {
     "language": ("en", "zh-Hans"),
     "title": ("Briefing: {}", "简报：{}"),
     "exported": ("Exported {}. All times are UTC.", "导出时间：{}。所有时间均为 UTC。"),
-    "counts": ("Posts stored: {:,}, of which situational: {:,}.", "共 {:,} 条帖子，其中 {:,} 条与事态有关。"),
+    "counts": ("Posts stored: {:,}, of which situational: {:,}{}.", "共 {:,} 条帖子，其中 {:,} 条与事态有关{}。"),
+    "unreadable": (", and with no words that can be read: {:,}", "，{:,} 条无法读取"),
+    "stale": (
+        "OUT OF DATE: the stream cannot be reached, and this is the last summary known.",
+        "已过时：无法连接信息流，以下是最后一次获得的摘要。",
+    ),
     "caution": ("Drawn from posts, and unverified unless marked.", "内容来自帖子，未标记者均未经核实。"),
     "narrowed": (
-        "Lines and needs are from {:,} matching posts ({}).",
-        "摘要与求助仅来自 {:,} 条符合条件的帖子（{}）。",
+        "Lines and needs are from {:,} matching posts ({}). Totals are the whole event's.",
+        "摘要与求助仅来自 {:,} 条符合条件的帖子（{}）。总数仍为整个事件的数字。",
     ),
     "figures then": ("Figures are as they stood at {}.", "数字截至 {}。"),
     "sampled": ("Too many posts matched, so a sample was read.", "符合条件的帖子过多，仅读取了其中一部分。"),
-    "masked": ("Phone numbers are masked.", "电话号码已隐去。"),
+    "masked": ("Phone numbers are masked, except trusted helplines.", "除可信热线外，电话号码均已隐去。"),
     "needs shown": ("The {:,} most urgent of {:,} open calls are listed.", "仅列出最紧急的 {:,} 条求助，共 {:,} 条。"),
     "since": ("new since an earlier summary", "上次摘要之后的新内容"),
     "from": ("From", "起"),
@@ -29,7 +36,51 @@ _WORDS = {
     "no needs": ("No open calls for help.", "暂无待处理的求助。"),
     "no lines": ("Nothing to report.", "暂无内容。"),
     "call": ("Call for help", "求助"),
-    "conflicting": ("{} (conflicting report)", "{}（说法不一）"),
+    "as of": ("As of {} · event {}", "截至 {} · 事件 {}"),
+    "stands": ("{}: {}; the briefing stands", "{}：{}；简报不变"),
+    "next": ("For what is new after this: --since {}", "查看此后的新内容： --since {}"),
+    "new after": ("New after", "此后的新内容"),
+    "area": ("Area", "区域"),
+    "changes": ("What changed", "变化"),
+    "no changes": ("No figure, status or rumour has changed.", "数字、设施状态与传言均无变化。"),
+    "place figures": ("Figures by place (they may overlap)", "分地区数字（可能重叠）"),
+    "other figures": ("Figures of other events", "其他事件的数字"),
+    "statuses": ("Status board", "设施状态"),
+    "rumours": ("Rumours", "传言与辟谣"),
+    "helplines": ("Helplines and shelters", "热线与安置点"),
+    "other lines": ("Other reports", "其他消息"),
+    "claim": ("Disputed claim", "传言"),
+    "denial": ("Denial", "辟谣"),
+    "helpline": ("Helpline", "热线"),
+    "vouched": ("trusted", "可信"),
+    "not vouched": ("not verified", "未经核实"),
+    "conflicting": ("conflicting report", "说法不一"),
+    "changed": ("changed", "有变动"),
+    "called confirmed": ("said to be confirmed", "称已确认"),
+    "attributed": ("source: {}", "来源：{}"),
+    "trusted": ("from a trusted author", "来自可信作者"),
+    "alone": ("one author alone", "仅一位作者提及"),
+    "was": ("was {:,}", "此前为 {:,}"),
+    "since time": ("since {}", "自 {} 起"),
+    "people": ("People", "人数"),
+    "vulnerable": ("Vulnerable", "需特别照顾"),
+    "case": ("Case", "工单"),
+    "event": ("Event", "事件"),
+    "part": ("Part", "板块"),
+    "heading": ("Heading", "标题"),
+    "remarks": ("Details", "详情"),
+    "edited": ("edited", "经编辑"),
+    "id": ("id {}", "编号 {}"),
+    "one post": ("1 post", "1 条帖子"),
+    "many posts": ("{:,} posts", "{:,} 条帖子"),
+    "one author": ("1 author", "1 位作者"),
+    "many authors": ("{:,} authors", "{:,} 位作者"),
+    "by": ("{} by {}", "{}，{}"),
+    "and": (", ", "、"),
+    "in": ("{}, {}", "{1} {0}"),
+    "remarked": ("{} ({})", "{}（{}）"),
+    "before": ("earlier", "此前"),
+    "earlier states": ("Earlier states", "此前状态"),
     "earlier": ("Earlier figures", "此前数字"),
     "pair": ("{}: {}", "{}：{}"),
     "note": ("Note", "说明"),
@@ -51,6 +102,7 @@ _WORDS = {
     "up to": ("up to", "多达"),
     "about": ("about", "约"),
     "feared": ("feared", "恐有"),
+    "feared amount": ("{:,} feared", "恐有 {:,}"),
     "FIGURE_KIND_DEAD": ("Dead", "死亡"),
     "FIGURE_KIND_INJURED": ("Injured", "受伤"),
     "FIGURE_KIND_MISSING": ("Missing", "失联"),
@@ -61,7 +113,17 @@ _WORDS = {
     "NEED_KIND_BLOOD": ("Blood", "用血"),
     "NEED_KIND_WATER": ("Water or food", "饮水食物"),
     "NEED_KIND_SHELTER": ("Shelter", "安置"),
-    "VERDICT_UNSPECIFIED": ("", ""),
+    "NEED_KIND_MISSING_PERSON": ("Missing person", "寻人"),
+    "NEED_KIND_GOODS": ("Relief goods", "物资"),
+    "SECTION_SITUATION": ("Situation", "事态"),
+    "SECTION_DAMAGE": ("Damage", "损毁"),
+    "SECTION_WARNINGS": ("Warnings and orders", "预警与指令"),
+    "SECTION_RESPONSE": ("Response", "救援与应对"),
+    "SECTION_NEEDS": ("What is needed", "所需援助"),
+    "CHANGE_KIND_NEW": ("New", "新增"),
+    "CHANGE_KIND_CHANGED": ("Changed", "变动"),
+    "CHANGE_KIND_REVERSED": ("Reversed", "反转"),
+    "CHANGE_KIND_ENDED": ("Ended", "结束"),
     "VERDICT_VERIFIED": ("Verified", "已核实"),
     "VERDICT_FALSE": ("False", "不实"),
     "VERDICT_RESOLVED": ("Resolved", "已解决"),
@@ -74,7 +136,35 @@ _WORDS = {
     "CATEGORY_OTHER_INFORMATION": ("Other information", "其他信息"),
     "CATEGORY_UNRELATED": ("Unrelated", "无关"),
 }
+_FACILITIES = {
+    "ROAD": (("Road", "open", "closed"), ("道路", "可通行", "中断")),
+    "BRIDGE": (("Bridge", "open", "closed"), ("桥梁", "可通行", "中断")),
+    "AIRPORT": (("Airport", "open", "closed or disrupted"), ("机场", "运行", "关闭或受阻")),
+    "RAIL": (("Transport", "running", "stopped or disrupted"), ("铁路与公交", "运行", "停运或受阻")),
+    "POWER": (("Power", "on", "out"), ("供电", "正常", "中断")),
+    "WATER": (("Water", "safe", "cut off or unsafe"), ("供水", "正常", "中断或不安全")),
+    "PHONES": (("Phones", "working", "down"), ("通信", "正常", "中断")),
+    "HOSPITAL": (("Hospital", "open", "closed or disrupted"), ("医院", "开放", "关闭或受阻")),
+    "SCHOOL": (("School", "open", "closed"), ("学校", "开放", "停课")),
+    "SHELTER": (("Shelter", "open", "closed or full"), ("安置点", "开放", "关闭或已满")),
+    "ORDER": (("Order", "in force", "lifted"), ("指令或预警", "生效", "已解除")),
+}
+_WORDS |= {
+    f"FACILITY_{name}{state}": (english[at], chinese[at])
+    for name, (english, chinese) in _FACILITIES.items()
+    for at, state in enumerate(["", "_UP", "_DOWN"])
+}
 
 
-def words_in(language: int) -> dict[str, str]:
-    return {key: chinese if language == LANGUAGE_CHINESE else english for key, (english, chinese) in _WORDS.items()}
+class Words(dict[str, str]):
+    def name(self, enum: Any, value: int, suffix: str = "") -> str:
+        """Empty for an unset value, and for one of a newer server."""
+        known = enum.DESCRIPTOR.values_by_number.get(value)
+        return self.get(known.name + suffix, "") if known else ""
+
+    def counted(self, number: int, noun: str) -> str:
+        return self[f"one {noun}"] if number == 1 else self[f"many {noun}s"].format(number)
+
+
+def words_in(language: int) -> Words:
+    return Words({key: both[language == LANGUAGE_CHINESE] for key, both in _WORDS.items()})
