@@ -19,7 +19,7 @@ def document_of(summary: Summary, request: GetSummaryRequest) -> Document:
 
 def briefing(document: Document) -> Iterator[str]:
     yield from (document.title, *document.notes)
-    for chapter in document.chapters:
+    for chapter in document.without_repeats().chapters:
         if chapter.title:
             yield from ("", f"══ {chapter.title} ══", chapter.dateline, chapter.opening)
         for section in chapter.sections:
@@ -49,7 +49,7 @@ def _section(document: Document, section: Section) -> Iterator[str]:
     for entry in with_answers(section.entries):
         if entry.heading:
             yield f"  {joined(entry.heading, *entry.remarks)}"
-            yield INDENT + (entry.text if section.name == "needs" else _quoted(entry))
+            yield INDENT + (entry.text if entry.value is None else _quoted(entry))
         else:
             yield f"  • {entry.text}"
         yield from (INDENT + each for each in (document.support(entry), document.history(entry)) if each)

@@ -22,7 +22,7 @@ from crisiswire_server.cli.query_options import language_option
 from crisiswire_server.cli.server_options import model_options
 from crisiswire_server.cli.terminal import note, show
 from crisiswire_server.files import BadRow, FilePost, ReadOptions, read_posts
-from crisiswire_server.samples import SAMPLES
+from crisiswire_server.samples import NOTICE, SAMPLES, TRUSTED_AUTHORS, with_places
 
 SAMPLE_SPEED, FILE_SPEED = 2, 50
 
@@ -59,6 +59,7 @@ def demo(
         raise ValueError(f"{web} is beyond loopback, and the demo has no tokens; use `crisiswire serve` for that")
     files = [file] if file else [sample for code, sample in SAMPLES.items() if language in (None, code)]
     feeds = {stream_name(each): _checked(each, read_options) for each in files}
+    models, trusted = (models, ()) if file else (with_places(models), TRUSTED_AUTHORS)
     configure_logs("error")
     note("Starting the server. The first start after installing takes longer.")
     with suppress(KeyboardInterrupt), sigterm_as_interrupt(), ExitStack() as stack:
@@ -66,11 +67,11 @@ def demo(
         server = stack.enter_context(embedded(ServerConfig(HostConfig(folder, **models), folder / "grpc.sock", web)))
         client = stack.enter_context(Client(server.address))
         for stream in feeds:
-            client.create_stream(stream, language=language)
+            client.create_stream(stream, language=language, trusted_authors=trusted)
         url = f"{server.web_url}#{urlencode({'stream': next(iter(feeds))})}"
         show(url)
         if not file:
-            note("The samples are fictional: every place, handle and phone number in them is invented.")
+            note(NOTICE)
         if not no_browser:
             # With some browsers this call lasts until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

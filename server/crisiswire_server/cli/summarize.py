@@ -24,7 +24,7 @@ from crisiswire_server.cli.query_options import (
 from crisiswire_server.cli.server_options import model_options
 from crisiswire_server.cli.terminal import note, show, show_json
 from crisiswire_server.files import ReadOptions
-from crisiswire_server.samples import SAMPLES
+from crisiswire_server.samples import NOTICE, SAMPLES, TRUSTED_AUTHORS, with_places
 
 
 @click.command()
@@ -59,7 +59,8 @@ def summarize(
         raise click.UsageError("give either FILES or --sample")
     if sample:
         files = tuple(file for code, file in SAMPLES.items() if language in (None, code))
-        note("The samples are fictional: every place, handle and phone number in them is invented.")
+        models = with_places(models)
+        note(NOTICE)
     # Most of a run is importing libraries, whose objects all stay: collecting then, or at exit, finds nothing.
     gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
@@ -71,7 +72,9 @@ def summarize(
     with sigterm_as_interrupt(), private_server(HostConfig("", **models)) as server, Client(server.address) as client:
         for number, group in enumerate([files] if together else [(file,) for file in files]):
             stream = stream_name(group[0])
-            client.create_stream(stream, language=language, preset=preset, settings=settings)
+            client.create_stream(
+                stream, language=language, preset=preset, settings=settings, trusted_authors=TRUSTED_AUTHORS * sample
+            )
             for file in group:
                 _send(FileFeed(client, stream, file, language), file, read_options)
             summary = client.summary(stream, filter=chosen, language=written_in, **limits)

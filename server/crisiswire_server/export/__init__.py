@@ -27,9 +27,9 @@ def export_briefing(summary: pb.Summary, request: pb.ExportBriefingRequest) -> p
         summary, request = without_phones(summary), without_phones(request)
     match request.format:
         case pb.EXPORT_FORMAT_UNSPECIFIED | pb.EXPORT_FORMAT_MARKDOWN:
-            return _file(to_markdown(Document.exported(summary, request)), "text/markdown", "md")
+            return _file(to_markdown(Document.exported(summary, request).without_repeats()), "text/markdown", "md")
         case pb.EXPORT_FORMAT_HTML:
-            return _file(to_html(Document.exported(summary, request)), "text/html", "html")
+            return _file(to_html(Document.exported(summary, request).without_repeats()), "text/html", "html")
         case pb.EXPORT_FORMAT_CSV:
             return _file(to_csv(Document.exported(summary, request)), "text/csv", "csv")
         case pb.EXPORT_FORMAT_JSON:

@@ -51,23 +51,32 @@ class Document:
 
     @classmethod
     def of(cls, summary: pb.Summary, request: pb.GetSummaryRequest, write: Entries) -> Document:
-        """With one event, the calls follow its figures. With several they come first, so that none is buried."""
-        words, events = write.words, summary.events or [pb.Event(figures=summary.figures)]
+        """The calls of every event follow the first one's figures, so that none is buried."""
+        words, events = write.words, list(summary.events) or [pb.Event(figures=summary.figures)]
         names = {event.id: event.name for event in events}
-        calls = [replace(write.need(need), event=names.get(need.event_id, "")) for need in summary.needs]
-        needs, first = Section("needs", calls, words["no needs"]), []
+        calls = [write.need(need, names.get(need.event_id, ""), events[0].name) for need in summary.needs]
+        chapters, needs = [], [Section("needs", calls, words["no needs"])]
         if _asks_what_is_new(request):
-            first.append(Section("changes", list(write.changes(summary.changes, names)), words["no changes"]))
-        if len(events) == 1:
-            chapters = [Chapter(first), _report(events[0], summary.items, [needs], write)]
-        else:
-            chapters = [Chapter([*first, needs])]
-            chapters += [_report(e, [i for i in summary.items if i.event_id == e.id], [], write) for e in events]
-            others = [write.line(item) for item in summary.items if item.event_id not in names]
-            chapters.append(Chapter([Section("other lines", others)]))
-        chapters = [replace(c, sections=[s for s in c.sections if s.entries or s.when_empty]) for c in chapters]
+            changes = list(write.changes(summary.changes, names))
+            chapters.append(Chapter([Section("changes", changes, words["no changes"])]))
+        for event in events:
+            items = [item for item in summary.items if item.event_id == event.id or len(events) == 1]
+            chapters.append(_report(event, items, needs if event is events[0] else [], write))
+        others = [write.line(item) for item in summary.items if len(events) > 1 and item.event_id not in names]
+        chapters.append(Chapter([Section("other lines", others)]))
         notes = list(_notes(summary, request, write))
-        return cls(words["title"].format(summary.stream), notes, [c for c in chapters if c.sections], words)
+        return cls(words["title"].format(summary.stream), notes, _filled(chapters), words)
+
+    def without_repeats(self) -> Document:
+        """Less the lines whose post a call, a status, a rumour or a helpline already quotes."""
+        quoted = {id for each in self.entries() if each.heading and each.value is None for id in each.post_ids[:1]}
+
+        def shorter(section: Section) -> Section:
+            kept = [each for each in section.entries if each.heading or quoted.isdisjoint(each.post_ids[:1])]
+            return replace(section, entries=kept)
+
+        chapters = [replace(each, sections=list(map(shorter, each.sections))) for each in self.chapters]
+        return replace(self, chapters=_filled(chapters))
 
     def entries(self) -> Iterator[Entry]:
         return with_answers(each for chapter in self.chapters for part in chapter.sections for each in part.entries)
@@ -101,6 +110,11 @@ def with_answers(entries: Iterable[Entry]) -> Iterator[Entry]:
     return (each for entry in entries for each in (entry, entry.answer) if each)
 
 
+def _filled(chapters: list[Chapter]) -> list[Chapter]:
+    kept = (replace(c, sections=[each for each in c.sections if each.entries or each.when_empty]) for c in chapters)
+    return [chapter for chapter in kept if chapter.sections or chapter.title]
+
+
 def _report(event: pb.Event, items: Sequence[pb.SummaryItem], needs: list[Section], write: Entries) -> Chapter:
     words, board = write.words, dict[str, list[Entry]](statuses=[], helplines=[], SECTION_WARNINGS=[])
     for status in event.statuses:
@@ -112,7 +126,7 @@ def _report(event: pb.Event, items: Sequence[pb.SummaryItem], needs: list[Sectio
         for name, number in pb.Section.items()[1:]
     ]
     sections = [
-        Section("figures", list(map(write.figure, event.figures)), words["no figures"]),
+        Section("figures", list(map(write.figure, event.figures)), words["no figures"] * bool(needs)),
         Section("place figures", [write.figure(each, by_place=True) for each in event.place_figures]),
         *needs,
         Section("statuses", board["statuses"]),
@@ -120,7 +134,9 @@ def _report(event: pb.Event, items: Sequence[pb.SummaryItem], needs: list[Sectio
         Section("rumours", list(map(write.rumour, event.rumours))),
         Section("helplines", [*map(write.helpline, event.helplines), *board["helplines"]]),
     ]
-    sections = [replace(s, entries=[replace(each, event=event.name) for each in s.entries]) for s in sections]
+    sections = [
+        replace(s, entries=[replace(each, event=each.event or event.name) for each in s.entries]) for s in sections
+    ]
     dateline = words["as of"].format(write.time(event.as_of_time), event.id) if event.id else ""
     return Chapter(sections, event.name, dateline, event.opening)
 

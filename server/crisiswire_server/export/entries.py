@@ -67,7 +67,7 @@ class Entries:
             **self._count(figure),
         )
 
-    def need(self, need: pb.Need) -> Entry:
+    def need(self, need: pb.Need, event: str, main_event: str) -> Entry:
         words, contacts = self.words, " / ".join(need.contacts)
         kinds = words["and"].join(words.name(pb.NeedKind, kind) for kind in need.kinds) or words["call"]
         particulars = {
@@ -76,9 +76,10 @@ class Entries:
             "people": need.people,
             "vulnerable": words["and"].join(need.vulnerable),
             "case": need.case_id,
+            "event": event * (event != main_event),
         }
         remarks = [words["pair"].format(words[key].lower(), value) for key, value in particulars.items() if value]
-        where = {"place": need.place, "position": need.position}
+        where = {"place": need.place, "position": need.position, "event": event}
         return self._said(need, kinds, heading=kinds, remarks=remarks, contacts=contacts, **where)
 
     def line(self, item: pb.SummaryItem) -> Entry:
@@ -88,7 +89,9 @@ class Entries:
         words, kind, place = self.words, self.words.name(pb.Facility, status.facility), status.place.text
         now = self._state(status, kind, status.state)
         earlier = [replace(self._state(status, kind, each), time=self.time(each.start_time)) for each in status.history]
-        name = status.name if place.lower() in status.name.lower() else words["in"].format(status.name, place)
+        name = max(status.name, place, key=len)
+        if status.name.lower() not in name.lower() or place.lower() not in name.lower():
+            name = words["in"].format(status.name, place)
         if status.facility != pb.FACILITY_ORDER and kind.lower() not in name.lower():
             name = words["remarked"].format(name, kind.lower())
         heading = words["pair"].format(name[:1].upper() + name[1:], now.state)

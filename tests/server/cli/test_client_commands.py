@@ -105,6 +105,10 @@ def test_summary_takes_limits_filters_and_its_own_cursor(cli, flood):
     assert summary("--from", "2h")["matchedCount"] == "0"
     assert {item["category"] for item in summary("--category", "aid")["items"]} == {"CATEGORY_AID"}
     assert summary(*cli("summary", flood).stdout.split()[-2:])["items"] == []
+    assert summary("--area", "-41.94,147.43,-41.93,147.44")["needs"][0]["postIds"][0] == "fictional-en-16"
+    assert [each["id"] for each in summary("--event", short["events"][0]["id"])["events"]] == [short["events"][0]["id"]]
+    assert "变动 · " in cli("summary", flood, "--since", "2024-03-14T10:00Z", "--language", "zh").stdout
+    assert "SOUTH,WEST" in cli("summary", flood, "--area", "1,2", status=2).stderr
     assert "is not a time" in cli("summary", flood, "--from", "noonish", status=2).stderr
 
 
@@ -115,6 +119,10 @@ def test_timeline_and_export(cli, flood, tmp_path):
     assert "<html" in page.read_text()
     assert "555-555-0101" not in page.read_text()
     assert "555-555-0101" in cli("export", flood, "--show-phones").stdout
+    cli("export", flood, "-o", points := tmp_path / "briefing.geojson")
+    assert [147.4386, -41.9371] in [
+        (f["geometry"] or {}).get("coordinates") for f in json.loads(points.read_text())["features"]
+    ]
     assert "--format" in cli("export", flood, "-o", tmp_path / "briefing.pdf", status=2).stderr
 
 
@@ -127,11 +135,12 @@ def test_posts_are_searched_and_erased(cli, flood):
     dead = objects(cli("summary", flood, "--format", "json"))[0]["figures"][0]["postIds"]
     assert len(dead) > 1
     assert set(dead) <= set(ids("--behind", dead[0]))
-    assert len(ids("--limit", 0)) == 69
-    assert "latest 50 of 69 posts" in cli("posts", flood).stderr
+    assert len(ids("--limit", 0)) == 86
+    assert "latest 50 of 86 posts" in cli("posts", flood).stderr
     assert "--yes" in cli("delete-posts", flood, "fictional-en-49", status=1).stderr
     assert cli("delete-posts", flood, "--author", "toast_and_tea", "--yes").stdout == "Erased 2 posts.\n"
     assert ids("bathtub") == []
+    assert cli("delete-posts", flood, "fictional-en-3", "--yes").stdout == "Erased 1 post. Still stored: 2 reposts.\n"
 
 
 def test_marks_are_added_listed_and_undone(cli, flood):
@@ -148,6 +157,8 @@ def test_streams_are_managed(cli, stream):
     assert made.stdout in cli("streams").stdout
     assert stream in [each["name"] for each in objects(cli("streams", "--format", "json"))]
     assert "kept" not in cli("streams", "retention", stream, "off").stdout
+    assert "trusts police, radio" in cli("streams", "trust", stream, "radio", "police").stdout
+    assert cli("streams", "trust", stream, "radio", "--remove").stdout.endswith("trusts police\n")
     cli("streams", "delete", stream, status=1)
     cli("streams", "delete", stream, "--yes")
     assert cli("summary", stream, status=1).stderr == f"Error: there is no stream '{stream}'\n"
@@ -186,7 +197,7 @@ def test_tls_and_tokens_come_from_the_environment(cli, tmp_path, monkeypatch):
         cli("health")
         cli("ingest", SAMPLES["en"], status=1)
         monkeypatch.setenv("CRISISWIRE_TOKEN", token)
-        assert "69 stored" in cli("ingest", SAMPLES["en"]).stdout
+        assert "86 stored" in cli("ingest", SAMPLES["en"]).stdout
 
 
 def test_client_commands_do_not_import_the_engine():

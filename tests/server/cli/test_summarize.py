@@ -2,9 +2,10 @@
 
 import json
 import os
+import re
 
 from crisiswire.v1 import summary_pb2 as pb
-from crisiswire_server.cli.briefing_text import briefing, gist
+from crisiswire_server.cli.briefing_text import briefing, document_of, gist
 from serving import run
 
 
@@ -12,7 +13,9 @@ def test_the_samples_give_the_current_tolls_and_leave_nothing_behind(tmp_path_fa
     scratch = tmp_path_factory.mktemp("t")
     done = run("summarize", "--sample", env=os.environ | {"TMPDIR": str(scratch), "TZ": "CST-8"})
     assert done.returncode == 0, done.stderr
-    assert [line for line in done.stdout.splitlines() if "Dead: " in line] == ["  Dead: 17", "  Dead: 23"]
+    assert re.findall(r"Dead: (\d+)", done.stdout) == ["17", "23"]
+    for title in "FIGURES BY PLACE", "URGENT NEEDS", "STATUS BOARD", "RUMOURS", "HELPLINES AND SHELTERS":
+        assert done.stdout.count(f"\n{title}") == 2
     assert "place: 14 Tanners Row · contact: 555-555-0101" in done.stdout
     assert "2024-03-14 14:38 CST" in done.stdout
     assert "fictional" in done.stderr
@@ -41,8 +44,15 @@ def test_the_text_shows_qualifiers_conflicts_edits_and_staleness():
         pb.Figure(kind=pb.FIGURE_KIND_DEAD, value=2000, qualifier="feared", conflicting=True),
     ]
     items = [pb.SummaryItem(text="The road is closed", post_ids=["7"], edited=True)]
-    text = "\n".join(briefing(pb.Summary(figures=figures, items=items, needs=[{}], need_count=30, stale=True)))
-    expected = "Dead: at least 1,200", "3 posts by 1 author", "2,000 feared  (CONFLICTING", "id 7 · edited", "(1 of 30)"
+    summary = pb.Summary(figures=figures, items=items, needs=[{}], need_count=30, stale=True)
+    text = "\n".join(briefing(document_of(summary, pb.GetSummaryRequest())))
+    expected = (
+        "Dead: at least 1,200",
+        "3 posts by 1 author",
+        "2,000 feared · conflicting",
+        "id 7 · edited",
+        "of 30 open",
+    )
     assert all(part in text for part in (*expected, "OUT OF DATE"))
 
 

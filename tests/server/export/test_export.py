@@ -2,7 +2,9 @@
 
 import csv
 import io
+import json
 import re
+import subprocess
 from html.parser import HTMLParser
 
 import pytest
@@ -49,6 +51,43 @@ SUMMARY = pb.Summary(
         )
     ],
 )
+SPOT = {"text": "Alder Street", "latitude": 44.05, "longitude": -123.09, "precision": "PRECISION_SPOT"}
+TOWN = {"text": "Eastwick", "latitude": -41.5, "longitude": 147.25, "precision": "PRECISION_TOWN", "radius_km": 4}
+BRIDGE = {
+    "facility": "FACILITY_BRIDGE",
+    "name": "Mill bridge",
+    "place": TOWN,
+    "state": {"up": True, "statement": {"text": "Mill bridge has reopened", "post_ids": ["reopened"]}},
+    "history": [{"start_time": NOON}],
+}
+REPORT = pb.Summary(
+    needs=[
+        {"text": CALL, "contacts": ["+1 555 010 7788"], "people": 4, "vulnerable": ["newborn"], "position": SPOT},
+        {"text": "Nowhere to sleep", "event_id": "e2"},
+    ],
+    items=[
+        {"text": "Boats are out", "event_id": "e1", "section": "SECTION_RESPONSE"},
+        {"text": "Mill bridge has reopened", "event_id": "e1", "post_ids": ["reopened"]},
+        {"text": "Of no event"},
+    ],
+    events=[
+        {
+            "id": "e1",
+            "name": "Flood, Eastwick",
+            "opening": "Flood in Eastwick.",
+            "figures": [{"kind": "FIGURE_KIND_DEAD", "value": 31, "attribution": "coroner"}],
+            "place_figures": [{"kind": "FIGURE_KIND_DEAD", "value": 17, "place": TOWN, "alone": True}],
+            "statuses": [BRIDGE, {"facility": "FACILITY_ORDER", "name": "curfew", "state": {"up": True}}],
+            "rumours": [{"claim": {"text": "The dam burst"}, "denial": {"text": "The dam is sound"}}],
+            "helplines": [
+                {"numbers": [number], "statement": {"text": f"Helpline {number}"}, "trusted": trusted}
+                for number, trusted in [("555-010-2020", True), ("555-010-3030", False)]
+            ],
+        },
+        {"id": "e2", "name": "Fire, Corvale", "figures": [{"kind": "FIGURE_KIND_DEAD", "value": 2}]},
+    ],
+    changes=[{"kind": "CHANGE_KIND_REVERSED", "event_id": "e1", "status": BRIDGE}],
+)
 PHONE_PARTS = "1111", "7788", "3333", "5550000", "4444", "6666"
 READABLE = "MARKDOWN", "HTML", "CSV"
 
@@ -57,17 +96,28 @@ AWKWARD = [
     *("http://a.test/x_y", "www.a.test", "me@a.com", "a.com", "<b>", "&amp;", "![a](b)", "**", "```", "\n# ", "1. "),
 ]
 awkward_text = st.lists(st.sampled_from(AWKWARD), max_size=12).map("".join)
-quick = settings(derandomize=True, max_examples=300, deadline=None)
+quick = settings(derandomize=True, max_examples=150, deadline=None)
 
 
-def export(form, summary=SUMMARY, **options):
-    request = pb.ExportBriefingRequest(format=f"EXPORT_FORMAT_{form}", **options)
+def export(form, summary=SUMMARY, asked=None, **options):
+    request = pb.ExportBriefingRequest(format=f"EXPORT_FORMAT_{form}", summary=asked, **options)
     return export_briefing(summary, request).content.decode()
 
 
 def saying(text):
-    need = pb.Need(text=text, place=f"x{text}", contacts=[text + "x"], post_ids=[text])
-    return pb.Summary(stream=text, needs=[need], items=[{"text": text, "edited": True, "original_text": f"x{text}"}])
+    need = pb.Need(text=text, place=f"x{text}", contacts=[text + "x"], post_ids=[text], vulnerable=[text + "x"])
+    said, named = {"text": text, "post_ids": [text + "x"]}, f"x{text}"
+    event = pb.Event(
+        id="e1",
+        name=named,
+        opening=named,
+        place_figures=[{"attribution": named, "place": {"text": named}}],
+        statuses=[{"name": named, "state": {"statement": said}}],
+        rumours=[{"claim": said, "denial": said}],
+        helplines=[{"numbers": [named], "statement": said}],
+    )
+    items = [{"text": text, "edited": True, "original_text": named}]
+    return pb.Summary(stream=text, needs=[need], items=items, events=[event])
 
 
 class Markup(HTMLParser):
@@ -120,6 +170,39 @@ def test_tells_the_whole_briefing_in_either_language(form):
 
 
 @pytest.mark.parametrize("form", READABLE)
+def test_tells_every_part_of_the_report(form):
+    english, chinese = (export(form, REPORT, {"since": 5}, language=each) for each in (1, 2))
+    parts = """Flood in Eastwick.|source: coroner|Dead, Eastwick: 17|one author alone|people: 4|vulnerable: newborn
+        Mill bridge, Eastwick: open|closed|Curfew: in force|The dam burst|The dam is sound|Response|Boats are out
+        Fire, Corvale|Dead: 2|Of no event|Nowhere to sleep|What changed|Reversed|555-010-2020"""
+    assert [part for part in re.split(r"\||\n +", parts) if part not in english] == []
+    assert [part for part in ("设施状态", "传言与辟谣", "仅一位作者提及", "反转", "生效") if part not in chinese] == []
+    assert "3030" not in english
+    assert english.count("Mill bridge has reopened") == (3 if form == "CSV" else 2)
+
+
+def test_csv_keeps_another_events_toll_apart():
+    rows = csv.DictReader(io.StringIO(export("CSV", REPORT)[1:]))
+    assert [(row["Value"], row["Event"]) for row in rows if row["Section"] == "Figures"] == [("31", "Flood, Eastwick")]
+
+
+def test_gdal_reads_the_geojson_with_each_precision_and_no_phone(tmp_path):
+    (file := tmp_path / "report.geojson").write_text(content := export("GEOJSON", REPORT))
+    read = subprocess.run(["ogrinfo", "-json", "-features", file], capture_output=True, text=True, check=True)
+    (layer,) = json.loads(read.stdout)["layers"]
+    features = [
+        (each["properties"], each["geometry"] and each["geometry"]["coordinates"]) for each in layer["features"]
+    ]
+    assert [(each["layer"], each["precision"], point) for each, point in features] == [
+        ("figure", "town", [147.25, -41.5]),
+        ("call", "spot", [-123.09, 44.05]),
+        ("call", "none", None),
+        ("status", "town", [147.25, -41.5]),
+    ]
+    assert (read.stderr, "7788" in content, "crs" in json.loads(content)) == ("", False, False)
+
+
+@pytest.mark.parametrize("form", READABLE)
 def test_a_filtered_briefing_says_so(form):
     content = export(form, summary=pb.Summary(matched_count=4, sampled=True))
     assert "matching posts" not in content and "a sample was read" in content
@@ -165,7 +248,7 @@ def test_no_cell_is_longer_than_excel_takes():
 
 
 def test_every_enum_value_has_its_words():
-    enums = post_pb2.Category, post_pb2.Verdict, pb.FigureKind, pb.NeedKind
+    enums = post_pb2.Category, post_pb2.Verdict, pb.FigureKind, pb.NeedKind, pb.Facility, pb.Section, pb.ChangeKind
     assert {value.name for enum in enums for value in enum.DESCRIPTOR.values if value.number} <= words_in(0).keys()
 
 

@@ -1,6 +1,5 @@
 """Evidence, marks, deletion, retention and streams. The posts are fictional."""
 
-import time
 from datetime import timedelta
 from pathlib import Path
 
@@ -49,7 +48,7 @@ def test_marks_hold_for_reposts_and_through_a_restart_until_undone(new_location)
         client.create_mark("s", "call", "resolved")
         client.create_mark("s", "toll-7-0", "verified")
     with in_process(location) as server, Client(server.address) as client:
-        new_call = "Urgent: my father needs insulin at 14 Mill Road, Corvale, please help, call 555-010-0123"
+        new_call = "Urgent: my father needs insulin at 92 Weir Street, Corvale, please help, call 555-010-0123"
         client.ingest("s", [f"RT @x: {RUMOUR}", f"Wow. {RUMOUR}", f"RT @y: {CALL}", Post(new_call, "new")])
         summary = client.summary("s")
         assert "Norhaven" not in str(summary)
@@ -92,13 +91,12 @@ def test_a_line_outlasts_its_first_post_if_others_said_it_too(client, stream):
 
 
 def test_retention_goes_by_arrival_and_is_off_by_default(client, stream):
-    for name in stream, f"{stream}-kept":
+    for name in stream, f"{stream}-kept", f"{stream}-brief":
         client.ingest(name, fiction.mixed(50))
     client.set_retention(stream, timedelta(hours=1))
-    time.sleep(0.5)
+    client.set_retention(f"{stream}-brief", timedelta(seconds=1))
+    emptied = next(summary for summary in client.follow(f"{stream}-brief") if not summary.post_count)
     assert client.summary(stream).post_count == 50
-    client.set_retention(stream, timedelta(seconds=1))
-    emptied = next(summary for summary in client.follow(stream) if not summary.post_count)
     assert not emptied.items
     assert client.summary(f"{stream}-kept").post_count == 50
 
@@ -121,3 +119,65 @@ def test_streams_keep_their_settings_and_their_names_are_not_paths(new_location)
         client.delete_stream(names[0])
         assert not isinstance(location, Path) or not (on_disk(location, "Norhaven") or on_disk(location, "escape"))
         assert client.ingest(names[0], [RUMOUR]).stored == 1
+
+
+def test_a_mark_says_how_many_it_reaches_and_a_hashtag_reaches_only_itself(client, stream):
+    copies = [f"RT @x: {RUMOUR}", f"Wow. {RUMOUR}", f"RT @x: {RUMOUR[:68]}…"]
+    others = [f"This is not true: {RUMOUR}", Post(f"#NorhavenFlood {CALL}", "call"), "RT @y: #NorhavenFlood"]
+    client.ingest(stream, [Post(RUMOUR, "rumour"), Post("#NorhavenFlood", "tag"), *copies, *others])
+    assert client.create_mark(stream, "tag", "false").reached_count == 2
+    assert client.create_mark(stream, "rumour", "false", wordings=["rumour"]).reached_count == 4
+    assert sum(bool(post.verdict) for post in client.posts(stream)) == 6
+    assert [mark.reached_count for mark in client.marks(stream)] == [4, 2]
+    assert client.summary(stream).need_count == 1
+
+
+def test_a_mark_on_a_merged_line_or_call_covers_all_its_wordings(client, stream):
+    reworded = "Family trapped on a roof at 14 Mill Road, Corvale, please send a rescue boat, phone 555-010-0199"
+    retold = "Residents must evacuate now: the whole town of Norhaven is under water since the dam above it burst"
+    client.ingest(stream, [CALL, reworded, RUMOUR, retold])
+    before = client.summary(stream)
+    (need,), (line,) = before.needs, [item for item in before.items if "Norhaven" in item.text]
+    assert (len(need.post_ids), len(line.post_ids)) == (2, 2)
+    assert client.create_mark(stream, need.post_ids[0], "resolved").reached_count == 2
+    client.create_mark(stream, line.post_ids[0], "false")
+    after = client.summary(stream)
+    assert (after.need_count, "Norhaven" in str(after)) == (0, False)
+
+
+def test_undoing_a_mark_brings_back_the_one_before(client, stream):
+    client.ingest(stream, [Post(RUMOUR, "rumour")])
+    client.create_mark(stream, "rumour", "verified")
+    client.delete_mark(stream, client.create_mark(stream, "rumour", "false").id)
+    assert client.summary(stream).items[0].verdict == VERDICT_VERIFIED
+
+
+def test_a_mark_outlasts_its_post_and_keeps_none_of_its_words(new_location):
+    location = new_location()
+    with in_process(location) as server, Client(server.address) as client:
+        client.ingest("s", [Post(RUMOUR, "rumour")])
+        client.create_mark("s", "rumour", "false")
+        client.delete_posts("s", ["rumour"])
+        assert not isinstance(location, Path) or not any(on_disk(location, word) for word in ("orhaven", "evacuate"))
+    with in_process(location) as server, Client(server.address) as client:
+        client.ingest("s", [f"Wow RT @x: {RUMOUR}"])
+        assert "Norhaven" not in shown(client, "s")
+        assert [(mark.post_id, mark.text) for mark in client.marks("s")] == [("", "")]
+
+
+def test_a_deletion_says_how_many_copies_remain(client, stream):
+    copies = [f"RT @a: {RUMOUR}", f"RT @a: {RUMOUR[:68]}…"]
+    client.ingest(stream, [Post(RUMOUR, author="a"), Post(CALL, author="a"), *copies, *fiction.posts("en", 9)])
+    deleted = client.delete_posts(stream, author="a")
+    assert (deleted, deleted.remaining_copies) == (2, 2)
+
+
+def test_a_trusted_author_is_believed_at_once_and_until_no_longer_trusted(client, stream):
+    client.ingest(stream, tolls(7, 1)[:1])
+    assert not client.summary(stream).figures[0].trusted
+    assert client.set_trusted_authors(stream, ["desk0", "desk0"]).trusted_authors == ["desk0"]
+    assert client.summary(stream).figures[0].trusted
+    client.set_trusted_authors(stream, [])
+    assert not client.summary(stream).figures[0].trusted
+    with pytest.raises(InvalidArgumentError, match="trusted author"):
+        client.set_trusted_authors(stream, [""])

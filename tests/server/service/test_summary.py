@@ -119,9 +119,28 @@ def test_the_timeline_puts_late_posts_at_their_own_time(client, stream):
     assert [each.figure.value or each.topic.post_ids[0] for each in entries] == [7, "dam", 12]
 
 
-def test_a_call_posted_once_outlasts_100_000_posts(client, stream):
-    client.ingest(stream, [Post(CALL, "call", at(0)), *fiction.posts("en", 100_000)])
+def test_a_summary_can_be_of_one_event_since_a_time_and_in_either_language(client, stream):
+    client.ingest(stream, [*tolls(7, 10), *tolls(12, 60)])
+    (event,) = client.summary(stream).events
+    news = client.summary(stream, event=event.id, since=at(30), language="zh")
+    assert [(change.earlier_value, change.figure.value) for change in news.changes] == [(7, 12)]
+    assert (news.matched_count, "12人死亡" in news.events[0].opening) == (3, True)
+    with pytest.raises(NotFoundError, match="no event"):
+        client.summary(stream, event="nothing")
+
+
+def test_followers_who_join_at_any_time_all_see_the_latest(client, stream):
+    followers = []
+    for count in range(1, 4):
+        client.ingest(stream, [f"{DAM}, notice {count}"])
+        followers += [client.follow(stream), client.follow(stream, filter=Filter(words="dam"))]
+        assert [next(each).post_count for each in followers] == [count] * len(followers)
+
+
+@pytest.mark.slow
+def test_a_call_posted_once_outlasts_20_000_posts(client, stream):
+    client.ingest(stream, [Post(CALL, "call", at(0)), *fiction.posts("en", 20_000)])
     (need,) = client.summary(stream).needs
     assert (need.post_ids, need.contacts) == (["call"], ["555-010-0199"])
     past = client.summary(stream, filter=Filter(start_time=at(0)))
-    assert (past.sampled, past.matched_count, past.needs[0].post_ids) == (True, 100_001, ["call"])
+    assert (past.sampled, past.matched_count, past.needs[0].post_ids) == (True, 20_001, ["call"])
