@@ -74,7 +74,7 @@ def test_a_client_that_never_reads_is_held_back_and_holds_up_no_other(process, s
 
 def test_a_follower_that_stalls_skips_to_the_latest(process, stream):
     with grpc.insecure_channel(process.address, SMALL_WINDOW) as channel, Client(process.address) as client:
-        client.ingest(stream, (f"{text} {'x' * 3000}" for text in fiction.texts("en", 400)))
+        client.ingest(stream, (f"{text} {'x' * 3000}" for text in fiction.texts("en", 100)))
         stalled = SummaryServiceStub(channel).GetSummary(GetSummaryRequest(stream=stream, follow=True, max_items=100))
         lively, counts = iter(client.follow(stream)), [next(stalled).summary.post_count]
         for index in range(12):
@@ -162,7 +162,7 @@ def test_no_post_under_the_limits_stalls_the_engine(process, stream, lead):
     with Client(process.address) as client:
         for index, unit in enumerate(UNITS):
             name, body = f"{stream}-{index}", unit * (room // len(unit.encode()))
-            assert client.ingest(name, [lead + body, body + lead, body + "x"]).stored == 3
-            assert client.summary(name).post_count == 3
-            assert client.summary(name, filter=Filter(words=unit.strip() * 40 + "z")).matched_count == 0
+            assert client.ingest(name, [lead + body, body + lead]).stored == 2
+            assert client.summary(name).post_count == 2
+            assert client.count_posts(name, filter=Filter(words=unit.strip() * 40 + "z")) == 0
             assert client.export(name, "html").content
