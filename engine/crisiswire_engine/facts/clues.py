@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from msgspec import Struct
 
 from crisiswire_engine.facts.records import NOWHERE, Stretch, Where
 from crisiswire_engine.facts.scene import Mention, Scene, name_key
-from crisiswire_engine.places import Level
+from crisiswire_engine.places import Level, Place
 from crisiswire_engine.sketches.hashing import hash_words
 
 MOST_PLACES, MOST_TAGS = 6, 4
@@ -42,7 +42,7 @@ def stories(scene: Scene) -> Iterator[Stretch]:
 
 def clues_in(scene: Scene, story: Stretch, mentions: Sequence[Mention]) -> Clues:
     doc, words = scene.doc, scene.doc.language.words
-    hazards = tuple(dict.fromkeys(found.lastgroup or "" for found in words.hazard.finditer(doc.folded, *story)))
+    hazards = words.hazards_in(doc.folded[story[0] : story[1]])
     storm = words.storm.search(doc.cleaned, *story) if "storm" in hazards else None
     named = storm.span(storm.lastindex or 0) if storm else NOWHERE
     tags = words.hashtag.findall(doc.folded, *story)[:MOST_TAGS] if "#" in doc.folded else ()
@@ -52,14 +52,14 @@ def clues_in(scene: Scene, story: Stretch, mentions: Sequence[Mention]) -> Clues
         _term(doc.folded[slice(*named)]) if storm else 0,
         named,
         tuple(map(name_key, tags)),
-        tuple(map(_spot, list(spots.values())[:MOST_PLACES])),
+        tuple([Spot(each.where, each.words, _cell(each.place)) for each in islice(spots.values(), MOST_PLACES)]),
     )
 
 
-def _spot(mention: Mention) -> Spot:
-    place = mention.place
-    cell = (int(place.lat // CELL_DEGREES), int(place.lon // CELL_DEGREES)) if place else None
-    return Spot(mention.where, mention.words, cell if place and place.level != Level.COUNTRY else None)
+def _cell(place: Place | None) -> tuple[int, int] | None:
+    if not place or place.level == Level.COUNTRY:
+        return None
+    return int(place.lat // CELL_DEGREES), int(place.lon // CELL_DEGREES)
 
 
 @lru_cache(256)

@@ -1,7 +1,8 @@
 """One event: what its posts have said of where and what it is, and how well another post fits that."""
 
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Set
+from itertools import product
 
 from msgspec import field, structs
 
@@ -32,8 +33,9 @@ WIDE_HAZARDS = {"earthquake", "storm", "flood", "tsunami"}
 
 MOST_CLUES, MOST_ALIASES = 96, 32
 LINK, LINKED, CONFLICT = 3.0, 2.0, -3.0
-YOUNG = 8
+YOUNG, OLD = 8, 64
 QUIET = 30 * DAY
+AROUND = list(product((-1, 0, 1), repeat=2))
 
 
 class Naming(Record):
@@ -63,6 +65,11 @@ class Event(Record):
     places: dict[int, Naming] = field(default_factory=dict)
     inner: dict[int, int] = field(default_factory=dict)
     """How many counts were given for each place as a part of something larger."""
+    # What follows from those counts.
+    hazard: str = ""
+    storm_name: int = 0
+    located: bool = False
+    """Some of its places are in the gazetteer."""
     trackers: Trackers = field(default_factory=Trackers)
 
     @property
@@ -75,21 +82,8 @@ class Event(Record):
         return min(self.latest[0], self.latest[2] + DAY)
 
     @property
-    def hazard(self) -> str:
-        """A named storm is one, whatever its floods do."""
-        storm = self.storm
-        if storm and 4 * storm.posts >= self.findings:
-            return "storm"
-        return max(self.hazards, key=self.hazards.__getitem__, default="")
-
-    @property
     def storm(self) -> Naming | None:
-        top = max(self.storms.values(), key=lambda naming: naming.posts, default=None)
-        return top if top and 10 * top.posts >= self.findings else None
-
-    @property
-    def located(self) -> bool:
-        return any(region > 0 for region in self.regions)
+        return self.storms.get(self.storm_name)
 
     def top_places(self, most: int) -> list[Naming]:
         return sorted(self.places.values(), key=lambda naming: -naming.posts)[:most]
@@ -99,12 +93,19 @@ class Event(Record):
 
         A place that is much talked of, but whose counts are given as parts, is passed over.
         """
-        wholes = [naming for key, naming in self.places.items() if 8 * self.inner.get(key, 0) < naming.posts]
-        top = max(wholes, key=lambda naming: naming.posts, default=None)
-        return (
-            not top
-            or place[-1] in top.where
-            or (place[0] > 0 and 3 * self.regions.get(place[-1], 0) > 2 * self.placed and place[-1] not in self.inner)
+        key, inner = place[-1], self.inner
+        if key not in inner and 3 * self.regions.get(key, 0) > 2 * self.placed:
+            return True
+        top, most = None, 0
+        for each, naming in self.places.items():
+            if naming.posts > most and 8 * inner.get(each, 0) < naming.posts:
+                top, most = naming, naming.posts
+        return not top or key in top.where
+
+    def touches(self, regions: Set[int], clues: Clues) -> bool:
+        """A quick test that is true wherever there may be a link."""
+        return bool(self.storms) or not (
+            self.regions.keys().isdisjoint(regions) and self.tags.keys().isdisjoint(clues.tags)
         )
 
     def fit(self, clues: Clues, terms: bytes, time: int) -> float:
@@ -113,18 +114,18 @@ class Event(Record):
         if clues.hazards and self.hazard not in clues.hazards and not self.located and any(map(_is_wide, clues.spots)):
             score += CONFLICT / 2 - 0.5  # Nothing ties this place to the event yet. If it is the same, they will merge.
         storms = [name for name, naming in self.storms.items() if self._common(naming.posts)]
-        if any(name == clues.storm or name.to_bytes(8, sys.byteorder) in terms for name in storms):
+        if storms and any(name == clues.storm or name.to_bytes(8, sys.byteorder) in terms for name in storms):
             score += LINK + 2
         elif clues.storm:
             score += CONFLICT if self.storm else CONFLICT / 2 - 1
-        if any(self._common(self.tags.get(tag, 0)) for tag in clues.tags):
+        if clues.tags and any(self._common(self.tags.get(tag, 0)) for tag in clues.tags):
             score += LINK
         return score + (3 * CONFLICT if time > self.latest[0] + QUIET or time < self.start - QUIET else 0)
 
     def profile(self) -> Clues:
         """The clues of a typical post."""
         spots = tuple(Spot(naming.where, naming.words, None) for naming in self.top_places(1))
-        storm = next((name for name, naming in self.storms.items() if naming is self.storm), 0)
+        storm = self.storm_name
         tags = [tag for tag, posts in self.tags.items() if 2 * posts >= self.findings]
         return Clues((self.hazard,) if self.hazard else (), storm, (0, 0), tuple(tags), spots)
 
@@ -153,6 +154,16 @@ class Event(Record):
                 _name(self.places, spot.where[-1], Naming(1, seq, spot.words, spot.where))
         if clues.storm:
             _name(self.storms, clues.storm, Naming(1, seq, clues.storm_words))
+        if self.findings < OLD or not self.findings % YOUNG:
+            self._conclude()
+
+    def _conclude(self) -> None:
+        """A named storm is one, whatever its floods do."""
+        posts, name = max(((naming.posts, name) for name, naming in self.storms.items()), default=(0, 0))
+        self.storm_name = name if 10 * posts >= self.findings else 0
+        most_named = max(self.hazards, key=self.hazards.__getitem__, default="")
+        self.hazard = "storm" if name and 4 * posts >= self.findings else most_named
+        self.located = any(region > 0 for region in self.regions)
 
     def _scoped(self, count: Fact, clues: Clues) -> Fact:
         """The count, marked if it is of a smaller place or of a side incident."""
@@ -178,9 +189,11 @@ class Event(Record):
         for mine, theirs in (self.storms, other.storms), (self.places, other.places):
             for key, naming in theirs.items():
                 _name(mine, key, naming)
+        self._conclude()
+        typical = other.profile()
         for at, (tracker, part) in enumerate(zip(self.trackers.each(), other.trackers.each(), strict=True)):
             for fact in part.facts():
-                tracker.add(self._scoped(fact, other.profile()) if at == FIGURES else fact)
+                tracker.add(self._scoped(fact, typical) if at == FIGURES else fact)
 
     def _tick(self, time: int, author: int) -> None:
         latest, by, second = self.latest
@@ -206,21 +219,27 @@ class Event(Record):
     def _place_fit(self, spots: tuple[Spot, ...]) -> float:
         if not spots or not self.placed:
             return 0
-        return max(map(self._spot_fit, spots))
+        best = CONFLICT
+        for spot in spots:
+            if (best := max(best, self._spot_fit(spot))) == LINK:
+                break
+        return best
 
     def _spot_fit(self, spot: Spot) -> float:
         regions, where, often = self.regions, spot.where, self.placed / 12
         if where[0] < 0:
             return LINK if regions.get(where[0], 0) >= often else 1 if where[0] in regions else -0.5
-        if any(regions.get(region, 0) >= often for region in where[1:] or where):
-            return LINK if len(where) > 1 or 3 * regions[where[0]] >= self.placed else 1
+        if (at_home := regions.get(where[0], 0)) < often:
+            return CONFLICT if self.located else -0.5
+        if len(where) == 1:
+            return LINK if 3 * at_home >= self.placed else 1
+        if any(regions.get(region, 0) >= often for region in where[1:]):
+            return LINK
         if spot.cell:
             row, column = spot.cell
-            if sum(self.cells.get((row + i, column + j), 0) for i in (-1, 0, 1) for j in (-1, 0, 1)) >= often:
+            if sum([self.cells.get((row + i, column + j), 0) for i, j in AROUND]) >= often:
                 return LINK - 1
-        if regions.get(where[0], 0) >= often:
-            return 1 if 3 * sum(self.cells.values()) < regions[where[0]] or not spot.cell else -1
-        return CONFLICT if self.located else -0.5
+        return 1 if 3 * sum(self.cells.values()) < at_home else -1
 
 
 def _is_wide(spot: Spot) -> bool:

@@ -13,7 +13,9 @@ from crisiswire_engine.facts.trackers import FIGURES
 
 MOST_EVENTS = 32
 ANOTHER_EVENT = -1.0
-SIZE_WEIGHT = 0.35
+SIZE_WEIGHT, ECHO = 0.35, 2.0
+UNLINKED = 1.5
+"""The best fit of a post that shares only its hazard with an event."""
 
 
 class Events(Record):
@@ -37,7 +39,7 @@ class Events(Record):
         event.add(finding, facts, fit)
         if not finding.copy and (event.findings.bit_count() == 1 or event.findings % 64 == 0):
             event = self._merge(event)
-        if event is not self.all[0]:
+        if event is not self.all[0] and event.size > self.all[self._rank(event) - 1].size:
             self.all.sort(key=lambda each: -each.size)
         return event
 
@@ -55,16 +57,21 @@ class Events(Record):
                     heir.id, ids = old.id, [heir.id, *old.aliases]
                 heir.aliases = [each for each in dict.fromkeys([*heir.aliases, *ids]) if each != heir.id]
 
+    def _rank(self, event: Event) -> int:
+        return next(at for at, each in enumerate(self.all) if each is event)
+
     def _best(self, finding: Finding) -> tuple[Event | None, float]:
-        best, best_fit, best_score = None, 0.0, -math.inf
+        clues, best, best_fit, best_score = finding.clues, None, 0.0, -math.inf
+        regions = {region for spot in clues.spots for region in spot.where}
         for event in self.all:
-            fit = event.fit(finding.clues, finding.terms, finding.time)
-            if fit < ANOTHER_EVENT:
+            prior = SIZE_WEIGHT * math.log(event.size or 1)
+            if best_score > prior + UNLINKED + ECHO and not event.touches(regions, clues):
                 continue
-            if (score := fit + SIZE_WEIGHT * math.log(event.size or 1) + _echoes(finding, event)) > best_score:
+            if best_fit > LINK + 1 and best and best.size > 8 * event.size:
+                break  # None could fit so much better as to make up for its size.
+            fit = event.fit(clues, finding.terms, finding.time)
+            if fit >= ANOTHER_EVENT and (score := fit + prior + _echoes(finding, event)) > best_score:
                 best, best_fit, best_score = event, fit, score
-            if fit > LINK + 1 and event is self.all[0] and event.size > 8 * self.all[:2][-1].size:
-                break  # No other could fit so much better as to make up for its size.
         return best, best_fit
 
     def _found(self, finding: Finding) -> Event:
@@ -92,5 +99,5 @@ def _echoes(finding: Finding, event: Event) -> float:
     """A count close to an event's own is evidence for it."""
     for tracker, fact in finding.facts:
         if tracker == FIGURES and fact.value / (2 * CLOSE) <= event.trackers.figures.held(fact.kind) <= fact.value * 2:
-            return 2 if fact.value else 0
+            return ECHO if fact.value else 0
     return 0

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from msgspec import field
 
-from crisiswire_engine.facts.belief import CLOSE, LEAP, Value, believe, values_of, voices
-from crisiswire_engine.facts.counts import NARROW, extract_counts
+from crisiswire_engine.facts.belief import CLOSE, HALF_LIFE, LEAP, SEVERAL, Value, believe, values_of, voices
+from crisiswire_engine.facts.counts import CORRECTION, NARROW, PARTIAL, SUBSET, extract_counts
 from crisiswire_engine.facts.records import DAY, Fact, Record
 from crisiswire_engine.labels import Standing, Tag
 
@@ -69,13 +69,25 @@ class Tally(Record):
     def reconsider(self, kind: Tag, fact: Fact) -> None:
         if self.steps and _precedes(fact, self.steps[0]) and len(self.steps) < MOST_STEPS:
             self.steps.insert(0, fact)
-        if self.steps and fact.value == self.value and fact.standing <= Standing.REPORTED:
+        if self.steps and not self._may_move(fact):
             return
         believed = believe(kind, values_of(self.reports))
         if believed and (not self.steps or believed.value != self.value):
             self.steps.append(fact if fact in believed.reports else believed.reports[-1])
             if len(self.steps) > MOST_STEPS:
                 del self.steps[1]
+
+    def _may_move(self, fact: Fact) -> bool:
+        """Most reports repeat the figure, or give less for a part or an earlier hour, and need no weighing."""
+        counts, held = fact.standing <= Standing.FEARED and not fact.traits & SUBSET, self.value
+        if fact.value == held:
+            return not counts or fact.standing == Standing.FEARED
+        if not counts or fact.value > held or _vouched(fact) or fact.traits & CORRECTION or fact.kind in HALF_LIFE:
+            return counts
+        backing = [each for each in self.reports if each.value == held and each.standing <= Standing.REPORTED]
+        if voices(backing) < SEVERAL or any(each.standing == Standing.FEARED for each in self.steps):
+            return True
+        return not fact.traits & PARTIAL and sum(each.time > backing[-1].time for each in self.reports) > 1
 
 
 class Figures(Record):
@@ -108,8 +120,8 @@ class Figures(Record):
         """Each kind's total, followed by the reports that conflict with it."""
         for number, tally in sorted(self.totals.items()):
             kind, values = Tag(number), values_of(tally.reports)
-            total = believe(kind, values)
-            if total and total.value == tally.value and _stands(kind, total, now) and _speaks_for_all(kind, total):
+            total = next((value for value in values if value.value == tally.value), None)
+            if total and _stands(kind, total, now) and _speaks_for_all(kind, total):
                 yield Count.of(kind, total, tuple(step for step in tally.steps if step.value))
                 rivals = [value for value in values if _conflicts(value, total)]
                 for rival in sorted(rivals, key=lambda value: -voices(value.reports))[:MOST_RIVALS]:

@@ -25,10 +25,12 @@ class Finding(Struct, frozen=True, array_like=True, gc=False):
     copy: bool = False
 
 
-def findings_of(scene: Scene, posts: int = 0, *, copy: bool = False) -> Iterator[Finding]:
+def findings_of(scene: Scene, posts: int = 0, *, copy: bool = False, always: bool = False) -> Iterator[Finding]:
     """One for the post, and one more for each further story, or country, that it has facts about."""
     doc, post = scene.doc, scene.doc.post
     facts = [] if copy else [(at, fact) for at, extract in enumerate(EXTRACTORS) for fact in extract(scene)]
+    if not facts and not posts and not always:
+        return
     head, terms = (post.seq, scene.time, post.author_key), doc.terms.tobytes()
     lead = None
     for story in stories(scene):
@@ -44,6 +46,6 @@ def findings_of(scene: Scene, posts: int = 0, *, copy: bool = False) -> Iterator
             told = [each for each in told if each not in there]
             local = clues_in(scene, story, [each for each in scene.mentions if each.where[0] == country])
             yield Finding(*head, story, local, tuple(there), terms)
-        if told or not lead:
+        if told or (not lead and (posts or always)):
             yield Finding(*head, story, clues, tuple(told), terms, 0 if lead else posts, copy)
         lead = lead or clues

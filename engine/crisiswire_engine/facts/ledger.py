@@ -15,10 +15,15 @@ from crisiswire_engine.facts.journal import Journal, Pages, Shelf
 from crisiswire_engine.facts.marks import Marks
 from crisiswire_engine.facts.records import Record
 from crisiswire_engine.facts.scene import Scene
-from crisiswire_engine.labels import Verdict
+from crisiswire_engine.labels import Flag, Tag, Verdict
 from crisiswire_engine.places import Context, Gazetteer
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.state import State, gather, scatter
+
+STATING = ~(Flag.OFFER | Flag.FORECAST | Flag.NEED)
+"""A post with none of these flags, and no count or facility, has no facts."""
+EVERY_PLACE_UP_TO = 1024
+"""After this many posts, the stream's whereabouts are learnt from its sample alone."""
 
 
 class Saved(Record):
@@ -41,13 +46,15 @@ class Ledger:
 
     def add(self, doc: Doc, posts: int, *, copy: bool) -> None:
         """`posts` is how many situational posts this one stands for. A copy adds only to its event's size."""
+        study = doc.study
+        if not (posts or study.flags & STATING or any(span.tag <= Tag.ORDER for span in study.spans)):
+            return
         scene = self.scene(doc)
-        if scene.names and not copy:
-            self.context.observe(scene.names)
         if not copy:
+            if scene.names and (posts or doc.post.seq < EVERY_PLACE_UP_TO):
+                self.context.observe(scene.names)
             self.calls.add(scene)
-        findings = [each for each in findings_of(scene, posts, copy=copy) if each.facts or each.posts]
-        if findings:
+        if findings := list(findings_of(scene, posts, copy=copy)):
             self._journal.add(findings)
             if self._folded == self.marks.version:
                 for finding in findings:
@@ -65,7 +72,7 @@ class Ledger:
         """A copy takes the place of its deleted original."""
         posts = sum(finding.posts for finding in self._journal.forget({doc.post.seq}))
         self._folded = None
-        if findings := [each for each in findings_of(self.scene(doc), posts) if each.facts or each.posts]:
+        if findings := list(findings_of(self.scene(doc), posts)):
             self._journal.add(findings)
 
     def events(self) -> Events:
@@ -80,7 +87,7 @@ class Ledger:
 
     def about(self, doc: Doc, events: Events) -> list[tuple[Finding, Event | None]]:
         """What any post states, and of which event."""
-        return [(finding, events.of(finding)) for finding in findings_of(self.scene(doc))]
+        return [(finding, events.of(finding)) for finding in findings_of(self.scene(doc), always=True)]
 
     def state(self) -> State:
         saved = msgspec.msgpack.encode(Saved(self._journal.pages, self._events, self._folded))

@@ -1,7 +1,8 @@
 """A post with its time, voice and places worked out: what an extractor reads."""
 
+from bisect import bisect_left
 from collections.abc import Set
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -38,11 +39,11 @@ class Scene:
         self.doc, self.time, self.trusted = doc, moment(post), post.author_key in trusted
         quoted = doc.language.words.quoted_author.search(post.text, 0, 400) if "@" in post.text else None
         self.voice = xxh3_64_intdigest(quoted[1].encode()) if quoted else post.author_key
+        spans = doc.spans(Tag.PLACE)
         self.names = place_names(doc)
-        places = context.resolve(self.names) if self.names else []
         self.mentions = [
-            Mention((span.start, span.end), place.lineage if place else (-name_key(_bare(name)),), place)
-            for span, name, place in zip(doc.spans(Tag.PLACE), self.names, places, strict=True)
+            Mention((span.start, span.end), place.lineage if place else _unlisted(name), place)
+            for span, name, place in zip(spans, self.names, context.resolve(self.names) if spans else (), strict=True)
         ]
 
     def fact(self, kind: int, value: int, words: Stretch, place: Mention | None = None, **rest: Any) -> Fact:
@@ -58,15 +59,19 @@ class Scene:
         )
 
     def sentence(self, words: Stretch) -> Stretch:
-        start = 0
-        for found in self.doc.language.sentence_end.finditer(self.doc.cleaned):
-            if found.end() >= words[1]:
-                return start, found.end()
-            start = found.end()
-        return start, len(self.doc.cleaned)
+        ends = self._sentence_ends
+        at = bisect_left(ends, words[1], 1, len(ends) - 1)
+        return ends[at - 1], ends[at]
+
+    @cached_property
+    def _sentence_ends(self) -> list[int]:
+        text = self.doc.cleaned
+        return [0, *(found.end() for found in self.doc.language.sentence_end.finditer(text)), len(text)]
 
     def place_of(self, words: Stretch) -> Mention | None:
         """The place that these words are about: the nearest in their sentence, or the smallest of a run of names."""
+        if not self.mentions:
+            return None
         start, end = self.sentence(words)
         text = self.doc.cleaned
         found = [each for each in self.mentions if start <= each.words[0] < end]
@@ -83,5 +88,6 @@ class Scene:
         return nearest
 
 
-def _bare(name: str) -> str:
-    return name[:-1] if len(name) > 2 and name[-1] in "省市县区州" else name
+@lru_cache(4096)
+def _unlisted(name: str) -> Where:
+    return (-name_key(name[:-1] if len(name) > 2 and name[-1] in "省市县区州" else name),)

@@ -116,8 +116,7 @@ def _name(scene: Scene, kind: Tag, words: Stretch, dropped: list[Stretch]) -> st
     if kind == Tag.ORDER:
         for order, pattern in language.phrasing.orders.items():
             if re.search(pattern, name):
-                hazard = language.words.hazard.search(name) if order == "warning" else None
-                return order + ((hazard.lastgroup or "") if hazard else "")
+                return order + ("".join(language.words.hazards_in(name)[:1]) if order == "warning" else "")
     for first, last in reversed(dropped):
         name = name[: first - start] + name[last - start :]
     return language.phrasing.common_nouns.sub("", name)

@@ -1,10 +1,10 @@
 """The small closed word lists by which rules normalize what the reader finds."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,15 @@ class Words:
     plea: re.Pattern[str]
     """Finds, in folded text, a word by which a remark asks for something, or says that nothing has changed."""
 
+    def hazards_in(self, folded: str) -> tuple[str, ...]:
+        found = self._any_hazard.findall(folded)
+        return tuple(dict.fromkeys(map(self._hazard_of, found))) if found else ()
+
     @cached_property
-    def hazard(self) -> re.Pattern[str]:
-        return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in self.hazards.items()))
+    def _any_hazard(self) -> re.Pattern[str]:
+        """With no groups, and every choice starting with a plain character, the search skips most of a text."""
+        return re.compile("|".join(self.hazards.values()))
+
+    @cached_property
+    def _hazard_of(self) -> Callable[[str], str]:
+        return cache(lambda word: next(name for name, each in self.hazards.items() if re.fullmatch(each, word)))

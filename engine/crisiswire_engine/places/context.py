@@ -1,7 +1,8 @@
 """Which place a name means, given the post's other names and where the stream is."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -50,14 +51,13 @@ class Context:
             self._revise()
 
     def resolve(self, names: Sequence[str]) -> list[Place | None]:
-        key = tuple(names)
+        key = tuple(dict.fromkeys(names))
         if (answer := self._answers.get(key)) is None:
             if len(self._answers) >= MOST_ANSWERS:
                 self._answers.clear()
             groups = (key[start : start + MOST_NAMES] for start in range(0, len(key), MOST_NAMES))
-            answer = [place for group in groups for place in _resolve(self.gazetteer, group, self._pulls)]
-            self._answers[key] = answer
-        return list(answer)
+            answer = self._answers[key] = {k: v for group in groups for k, v in _resolve(group, self._alone).items()}
+        return [answer.get(name) for name in names]
 
     def state(self) -> State:
         return {
@@ -88,7 +88,8 @@ class Context:
 
     def _believe(self, pulls: dict[int, float]) -> None:
         self._pulls = pulls
-        self._answers: dict[tuple[str, ...], list[Place | None]] = {}
+        self._answers: dict[tuple[str, ...], dict[str, Place | None]] = {}
+        self._alone = lru_cache(MOST_ANSWERS)(partial(Meanings.of, self.gazetteer, pulls))
 
 
 def _rarity(area: Place) -> float:
@@ -97,7 +98,7 @@ def _rarity(area: Place) -> float:
 
 @lru_cache(8192)
 def _areas_named(gazetteer: Gazetteer, names: tuple[str, ...]) -> tuple[int, ...]:
-    places = filter(None, _resolve(gazetteer, names, {}))
+    places = filter(None, _resolve(names, partial(_anywhere, gazetteer)).values())
     return tuple(
         dict.fromkeys(
             id for place in places for id in place.lineage[: len(place.lineage) - (place.level >= Level.TOWN)]
@@ -105,25 +106,60 @@ def _areas_named(gazetteer: Gazetteer, names: tuple[str, ...]) -> tuple[int, ...
     )
 
 
-def _resolve(gazetteer: Gazetteer, names: tuple[str, ...], pulls: Mapping[int, float]) -> list[Place | None]:
-    unlisted = UNLISTED + pulls.get(NOWHERE, 0)
-    alone = {name: _pulled(known, pulls) for name in names if (known := gazetteer.weighed(name))}
-    if len(alone) < 2:
-        return [_surest(alone[name], unlisted) if name in alone else None for name in names]
-    support = {name: _support(gazetteer, candidates, unlisted) for name, candidates in alone.items()}
-    countries = {name for name, candidates in alone.items() if candidates[0].place.level == Level.COUNTRY}
-    answers = {}
-    for name, candidates in alone.items():
-        # In "Jamaica, Cuba" both are countries, though Cuba has a town of that name.
+@lru_cache(4096)
+def _anywhere(gazetteer: Gazetteer, name: str) -> Meanings | None:
+    return Meanings.of(gazetteer, {}, name)
+
+
+@dataclass(frozen=True)
+class Meanings:
+    """What a name may mean, before the post's other names are heard."""
+
+    gazetteer: Gazetteer
+    priors: Sequence[Candidate]
+    candidates: list[Candidate]
+    unlisted: float
+    surest: Place | None
+
+    @classmethod
+    def of(cls, gazetteer: Gazetteer, pulls: Mapping[int, float], name: str) -> Meanings | None:
+        if not (known := gazetteer.weighed(name)):
+            return None
+        candidates, unlisted = _pulled(known, pulls), UNLISTED + pulls.get(NOWHERE, 0)
+        return cls(gazetteer, known, candidates, unlisted, _surest(candidates, unlisted))
+
+    @cached_property
+    def support(self) -> dict[int, float]:
+        return _support(self.gazetteer, self.candidates, self.unlisted)
+
+    @cached_property
+    def rivals(self) -> frozenset[int]:
+        """The areas whose pull could change the answer."""
+        areas = frozenset(id for place, _ in self.candidates for id in place.lineage)
+        return areas.difference(self.surest.lineage) if self.surest else areas
+
+    @property
+    def is_country(self) -> bool:
+        return self.candidates[0].place.level == Level.COUNTRY
+
+
+def _resolve(names: tuple[str, ...], meanings: Callable[[str], Meanings | None]) -> dict[str, Place | None]:
+    known = {name: found for name in names if (found := meanings(name))}
+    answers = {name: found.surest for name, found in known.items()}
+    for name, found in known.items() if len(known) > 1 else ():
         others = [
-            support[each] for each in alone if each.casefold() != name.casefold() and not {name, each} <= countries
+            other.support
+            for each, other in known.items()
+            if found.rivals and other is not found and each.casefold() != name.casefold()
+            if not (found.is_country and other.is_country)  # In "Jamaica, Cuba" both are, though Cuba has such a town.
         ]
-        together = [
-            Candidate(place, weight + prior * sum([each.get(id, 0) for each in others for id in place.lineage]))
-            for (place, weight), (_, prior) in zip(candidates, gazetteer.weighed(name), strict=True)
-        ]
-        answers[name] = _surest(together, unlisted)
-    return [answers.get(name) for name in names]
+        if not all(map(found.rivals.isdisjoint, others)):
+            together = [
+                Candidate(place, weight + prior * sum([each.get(id, 0) for each in others for id in place.lineage]))
+                for (place, weight), (_, prior) in zip(found.candidates, found.priors, strict=True)
+            ]
+            answers[name] = _surest(together, found.unlisted)
+    return answers
 
 
 def _pulled(candidates: Sequence[Candidate], pulls: Mapping[int, float]) -> list[Candidate]:

@@ -33,10 +33,10 @@ WORDS = Words(
         "flood": r"flood|deluge|monsoon",
         "landslide": r"landsli[dp]|mudslide|rockslide|debris flow",
         "avalanche": r"avalanche|snowslide",
-        "fire": r"(?<!gun)(?<!cease)fires?\b(?! ?(?:dep|fight|crew|brig|truck|stat|serv|chief))|blaze|inferno",
+        "fire": r"fire(?<!gunfire)(?<!ceasefire)s?\b(?! ?(?:dep|fight|crew|brig|truck|stat|serv|chief))|blaze|inferno",
         "eruption": r"volcan|eruption",
         "explosion": r"explosion|blasts?\b",
-        "attack": r"\bbomb|shooting|gunm[ae]n|terror",
+        "attack": r"bomb(?!ay|ard)|shooting|gunm[ae]n|terror",
         "collapse": r"collapse",
         "crash": r"crash|derail|overturn|capsiz|collision|shipwreck",
         "heat": r"heat ?wave",
@@ -48,10 +48,10 @@ WORDS = Words(
     more_people=re.compile(
         r" ?(?:(?!of\b|us\b|people|persons)[a-z]+ ?){1,2}(?:,? ?(?:and|plus|&|\+)|,|(?<=adults )|(?<=adult )) ?"
     ),
-    year=re.compile(r"(?<!since )(?<!than )(?<![\d,.$/-])(?:19|20)\d\d(?![\d,/-]|\.\d| (?:peop|home|hous|fam))"),
+    year=re.compile(r"[12](?<!since .)(?<!than .)(?<![\d,.$/-].)[09]\d\d(?![\d,/-]|\.\d| (?:peop|home|hous|fam))"),
     hashtag=re.compile(r"#\w{3,}"),
     next_story=re.compile(r"[①-⑳•]"),
-    quoted_author=re.compile(r"\b[RM]T ?@(\w+)"),
+    quoted_author=re.compile(r"T(?<=\b[RM]T) ?@(\w+)"),
     aside=re.compile(
         r"\b(?:breaking(?: news)?|update|urgent|just in|(?:please|pls|plz)(?: (?:share|rt|retweet))?|rt|via|wow|omg"
         r"|oh(?: no| my god)?|can'?t believe)\b"
