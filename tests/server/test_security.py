@@ -51,6 +51,8 @@ ACTIONS = {
         "responder admin",
     ),
     "delete posts": (lambda client: client.delete_posts("flood", ["en-1"]), "admin"),
+    "trust": (lambda client: client.set_trusted_authors("other", ["desk"]), "admin"),
+    "who am I": (lambda client: client.who_am_i(), "viewer collector responder admin"),
     "retention": (lambda client: client.set_retention("flood", timedelta(days=9)), "admin"),
     "settings": (lambda client: (client.create_stream("new", preset="paper"), client.delete_stream("new")), "admin"),
 }
@@ -73,6 +75,8 @@ def test_a_token_limited_to_a_stream_sees_no_other_and_revoking_it_ends_its_call
     time.sleep(1.1)
     with secured.connect(secret.strip()) as client:
         assert [stream.name for stream in client.streams()] == ["other"]
+        me = client.who_am_i()
+        assert (me.name, me.scopes, me.streams) == ("local", ["read", "write", "admin"], ["other"])
         for call in [call for call, _ in ACTIONS.values()] + [lambda client: client.delete_stream("flood")]:
             with pytest.raises(PermissionDeniedError):
                 call(client)

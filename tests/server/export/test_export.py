@@ -159,7 +159,7 @@ def test_tells_the_whole_briefing_in_either_language(form):
         "at least",
         "800",
         "conflicting report",
-        "Verified",
+        "Verified" if form == "CSV" else "VERIFIED",
         "【路况】",
         "2 most urgent of 3",
         "2023-11-15 12:00",
@@ -188,16 +188,13 @@ def test_csv_keeps_another_events_toll_apart():
 
 def test_gdal_reads_the_geojson_with_each_precision_and_no_phone(tmp_path):
     (file := tmp_path / "report.geojson").write_text(content := export("GEOJSON", REPORT))
-    read = subprocess.run(["ogrinfo", "-json", "-features", file], capture_output=True, text=True, check=True)
-    (layer,) = json.loads(read.stdout)["layers"]
-    features = [
-        (each["properties"], each["geometry"] and each["geometry"]["coordinates"]) for each in layer["features"]
-    ]
-    assert [(each["layer"], each["precision"], point) for each, point in features] == [
-        ("figure", "town", [147.25, -41.5]),
-        ("call", "spot", [-123.09, 44.05]),
-        ("call", "none", None),
-        ("status", "town", [147.25, -41.5]),
+    read = subprocess.run(["ogrinfo", "-al", "-q", file], capture_output=True, text=True, check=True)
+    features = read.stdout.split("OGRFeature")[1:]
+    assert [re.findall(r"(?:layer|precision) \(String\) = (\w+)|POINT \((.*)\)", each) for each in features] == [
+        [("figure", ""), ("town", ""), ("", "147.25 -41.5")],
+        [("call", ""), ("spot", ""), ("", "-123.09 44.05")],
+        [("call", ""), ("none", "")],
+        [("status", ""), ("town", ""), ("", "147.25 -41.5")],
     ]
     assert (read.stderr, "7788" in content, "crs" in json.loads(content)) == ("", False, False)
 

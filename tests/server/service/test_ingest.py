@@ -84,6 +84,15 @@ def test_a_chinese_call_with_a_long_latin_tail_is_still_read_as_chinese(send, cl
     assert len(client.summary(stream).needs) == 1
 
 
+def test_a_collector_is_told_of_chinese_in_an_english_stream(send):
+    texts = (
+        "青岚发生洪水，两座桥梁倒塌，12人受伤。",
+        "求救！东街有老人被困，急需救援 SOS http://t.example/abc via iPhone",
+    )
+    (results,) = send([Post(text=text) for text in texts], language=LANGUAGE_ENGLISH)
+    assert [(result.outcome, "in Chinese" in result.reason) for result in results] == [(STORED, True)] * 2
+
+
 def test_a_contradicting_language_is_refused(send):
     send([Post(text=FACT)], language=LANGUAGE_ENGLISH)
     assert send([Post(text=FACT)])[0][0].outcome == KNOWN
