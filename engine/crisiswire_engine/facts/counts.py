@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from crisiswire_engine.facts.records import DAY, Fact, Stretch, inside
+from crisiswire_engine.facts.records import DAY, MOST_FACTS, Fact, Stretch, inside
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.labels import COUNTS, Flag, Span, Standing, Tag
 from crisiswire_engine.lang.words import Words
@@ -38,7 +38,8 @@ def extract_counts(scene: Scene) -> Iterator[Fact]:
     doc, flags = scene.doc, scene.doc.study.flags
     if Flag.CALL in flags:
         return
-    found = [(span, value) for span in doc.study.spans if span.tag in COUNTS and (value := _value(doc, span))]
+    spans = [span for span in doc.study.spans if span.tag in COUNTS][:MOST_FACTS]
+    found = [(span, value) for at, span in enumerate(spans) if (value := _value(doc, span, spans[at - 1 : at]))]
     places = {span: scene.place_of((span.start, span.end)) for span, _ in found}
     for span, value in found:
         traits, place = SUBSET * span.subset | CORRECTION * (Flag.CORRECTION in flags), places[span]
@@ -89,11 +90,13 @@ def _outweighs(other: Span, span: Span) -> bool:
     return other.tag == span.tag and other.standing <= Standing.REPORTED and not other.subset
 
 
-def _value(doc: Doc, span: Span) -> int | None:
+def _value(doc: Doc, span: Span, before: list[Span]) -> int | None:
     """None for a vague number, the upper end of a range, and a number that may have lost its last digits."""
     if NOTHING_AFTER.fullmatch(doc.folded, span.end) and doc.cut_off:
         return None
-    for other in doc.spans(span.tag):
-        if RANGE.fullmatch(doc.folded, other.end, span.start) and not FROM.search(doc.folded, 0, other.start):
+    for other in before:
+        if RANGE.fullmatch(doc.folded, other.end, span.start) and not FROM.search(
+            doc.folded, max(other.start - 5, 0), other.start
+        ):
             return None
     return read_number(doc.folded[span.start : span.end], doc.language.words)

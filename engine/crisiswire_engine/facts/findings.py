@@ -1,11 +1,12 @@
 """All that the ledger needs of a post: its facts, and clues to their event."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct
 
 from crisiswire_engine.facts.clues import Clues, clues_in, stories
-from crisiswire_engine.facts.records import Fact, Stretch
+from crisiswire_engine.facts.records import MOST_FACTS, Fact, Stretch
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.facts.trackers import EXTRACTORS
 
@@ -28,7 +29,8 @@ class Finding(Struct, frozen=True, array_like=True, gc=False):
 def findings_of(scene: Scene, posts: int = 0, *, copy: bool = False, always: bool = False) -> Iterator[Finding]:
     """One for the post, and one more for each further story, or country, that it has facts about."""
     doc, post = scene.doc, scene.doc.post
-    facts = [] if copy else [(at, fact) for at, extract in enumerate(EXTRACTORS) for fact in extract(scene)]
+    extractors = enumerate(() if copy else EXTRACTORS)
+    facts = [(at, fact) for at, extract in extractors for fact in islice(extract(scene), MOST_FACTS)]
     if not facts and not posts and not always:
         return
     head, terms = (post.seq, scene.time, post.author_key), doc.terms.tobytes()

@@ -16,6 +16,8 @@ type Stretch = tuple[int, int]
 """Where some words start and end in a post's cleaned text."""
 
 NOWHERE = (0, 0)
+MOST_FACTS = 32
+"""Of one kind in one post, which bounds the work that a post can cause."""
 
 
 class Record(Struct, array_like=True):
