@@ -2,9 +2,9 @@
 
 import ssl
 import stat
-import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -13,7 +13,7 @@ import pytest
 import fiction
 from crisiswire import Client, PermissionDeniedError, Post, Tls, UnauthenticatedError, UnavailableError
 from crisiswire_server.security.folder import SecurityFolder
-from serving import ServerProcess, in_process, run
+from serving import ServerProcess, in_process, run, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +70,14 @@ def test_each_call_needs_its_scope(secured, action):
                     call(client)
 
 
+def is_known(secured, token):
+    with secured.connect(token) as client, suppress(UnauthenticatedError):
+        return list(client.streams())
+
+
 def test_a_token_limited_to_a_stream_sees_no_other_and_revoking_it_ends_its_calls(secured):
     secret = run("tokens", "add", "local", "--scope", "admin", "--stream", "other", "--data-dir", secured.folder).stdout
-    time.sleep(1.1)
+    wait_until(lambda: is_known(secured, secret.strip()))
     with secured.connect(secret.strip()) as client:
         assert [stream.name for stream in client.streams()] == ["other"]
         me = client.who_am_i()

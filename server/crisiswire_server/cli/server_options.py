@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
-def setting(flag: str, *names: str, **details: Any) -> Callable[[Command], Command]:
+def setting[Command: Callable[..., Any]](flag: str, *names: str, **details: Any) -> Callable[[Command], Command]:
     """An option that can also be set by a variable: `--data-dir` by CRISISWIRE_DATA_DIR."""
     variable = "CRISISWIRE_" + flag.removeprefix("--").replace("-", "_").upper()
     return click.option(flag, *names, envvar=variable, show_envvar=True, show_default=True, **details)
