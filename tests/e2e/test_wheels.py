@@ -23,10 +23,10 @@ def unpacked(project, folder):
 
 
 def python(site, code):
-    """With -S no .pth file is read, so the editable install cannot stand in for the wheel."""
+    """With -S no .pth file is read, so the editable install cannot stand in for the wheel. No warning may arise."""
     paths = [str(site), sysconfig.get_path("purelib")]
     return subprocess.check_output(
-        [sys.executable, "-I", "-S", "-c", f"import sys; sys.path += {paths}; {code}"], text=True
+        [sys.executable, "-I", "-S", "-W", "error", "-c", f"import sys; sys.path += {paths}; {code}"], text=True
     )
 
 

@@ -50,6 +50,7 @@ def _posseg_pairs(folded: str) -> Iterator[tuple[str, str]]:
 def _load_posseg() -> tuple[Any, frozenset[str]]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "pkg_resources is deprecated")
+        warnings.filterwarnings("ignore", category=SyntaxWarning)
         import jieba
         import jieba.posseg
 
