@@ -27,7 +27,7 @@ def open_needs(query: Query, queue: Queue, events: Events, evidence: Evidence) -
     wanted, rows = queue.active.copy(), queue.rows
     if query.has_since:
         new = rows["born"] >= query.since_seq if query.since_time is None else rows["time"] > query.since_time
-        wanted &= queue.holding(np.flatnonzero(new & ~rows["echo"]))
+        wanted &= queue.holding(np.flatnonzero(new & ~(rows["passed_on"] & (rows["parent"] != np.arange(len(rows))))))
     if query.among is not None:
         wanted &= queue.holding(queue.rows_with(query.among))
     if query.event and (event := events.find(query.event)):
@@ -103,7 +103,9 @@ def _words(doc: Doc, tag: Tag) -> list[str]:
 def _address(docs: Sequence[Doc]) -> str:
     """The fullest that any wording gives, or else the places that the first names outside its hashtags."""
     if written := [text for doc in docs if (text := _whole_address(doc))]:
-        return max(written, key=lambda text: (any(map(str.isdecimal, text)), len(text)))[:LONGEST_ADDRESS]
+        return max(written, key=lambda text: (any(map(str.isdecimal, text)), ";" not in text, len(text)))[
+            :LONGEST_ADDRESS
+        ]
     doc = next((doc for doc in docs if doc.spans(Tag.PLACE)), docs[0])
     spoken = [doc.cleaned[s.start : s.end] for s in doc.spans(Tag.PLACE) if doc.cleaned[s.start - 1 : s.start] != "#"]
     return ", ".join(list(dict.fromkeys(spoken or place_names(doc)))[:4])[:LONGEST_ADDRESS]
@@ -119,7 +121,8 @@ def _whole_address(doc: Doc) -> str:
                 before = runs.pop()
                 start, end, address = before[0], max(end, before[1]), address or before[2]
             runs.append((start, end, address))
-    return "; ".join(dict.fromkeys(" ".join(doc.cleaned[start:end].split()) for start, end, kept in runs if kept))
+    written = dict.fromkeys(" ".join(doc.cleaned[start:end].split()) for start, end, kept in runs if kept)
+    return "; ".join(each for each in written if not any(each != other and each in other for other in written))
 
 
 def _contacts(docs: Sequence[Doc]) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from functools import reduce
-from itertools import islice
 from operator import or_
 from typing import Any
 
@@ -22,8 +21,8 @@ from crisiswire_server.cases.book import Book, Change, Correction, merged_by
 from crisiswire_server.cases.erasing import erasing
 from crisiswire_server.cases.reading import Reader, kinds_of
 from crisiswire_server.errors import ServiceError, invalid, not_found, over_limit
+from crisiswire_server.owner.copies import Copies
 from crisiswire_server.owner.messages import Messages
-from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.storage.log import OwnedLog
 
 type ChangeRequest = (
@@ -39,10 +38,15 @@ class Desk:
     """Every change pins the case's posts to it, so that it stays whole whatever a later reader makes of them."""
 
     def __init__(
-        self, log: OwnedLog, engine: Stream, messages: Messages, find: Callable[[Sequence[str]], list[StoredPost]]
+        self,
+        log: OwnedLog,
+        engine: Stream,
+        messages: Messages,
+        copies: Copies,
+        find: Callable[[Sequence[str]], list[StoredPost]],
     ) -> None:
         self._log, self._engine, self._messages, self._find = log, engine, messages, find
-        self.book = Book(log)
+        self._copies, self.book = copies, Book(log)
         engine.ledger.calls.edits = self.book.edits
 
     def reader(self) -> Reader:
@@ -95,11 +99,7 @@ class Desk:
         post = posts[0]
         if len(held := queue.ids[queue.holding(queue.rows_with(np.array([post.seq])))]):
             raise ServiceError(StatusCode.ALREADY_EXISTS, "CASE_EXISTS", f"post {post.id!r} is in case {held[0]}")
-        seqs = {post.seq}
-        if post.language:
-            with self._log.view() as view:
-                found = scan(view, Query(fingerprints=np.array([post.fingerprint], np.uint64)))
-                seqs.update(islice((seq for matches in found for seq in matches.seqs.tolist()), MOST_COPIES))
+        seqs = {post.seq, *self._copies.find([post.fingerprint], (), lambda *_: False)[:MOST_COPIES].tolist()}
         case, kinds = min(seqs) + 1, reduce(or_, kinds_of(request.kinds), Flag(0))
         change = self._new(pb.CASE_ACTION_OPENED, case, request.actor, status=Status.OPEN, kinds=int(kinds))
         self.book.write([change], dict.fromkeys(seqs, case))

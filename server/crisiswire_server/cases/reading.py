@@ -10,20 +10,19 @@ from crisiswire.v1.post_pb2 import Point, PostFilter
 from crisiswire_engine.facts.calls.edits import Status
 from crisiswire_engine.kernel import Ints, Mask
 from crisiswire_engine.labels import Flag
-from crisiswire_engine.places import Area
 from crisiswire_engine.report.needs import describe
 from crisiswire_engine.stream import Stream
 from crisiswire_server.cases.book import Book, Change
 from crisiswire_server.clock import to_timestamp
 from crisiswire_server.errors import invalid, not_found
 from crisiswire_server.owner.messages import NEED_KINDS, Messages
+from crisiswire_server.owner.region import Region
 from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.paging import page_size, read_token, write_token
 from crisiswire_server.storage.log import OwnedLog
 
 PAGE_BYTES = 2_000_000
 MOST_POSTS, MOST_CHANGES, MOST_ASSIGNEES = 100, 500, 200
-AS_FOR_POSTS = {"start_time", "end_time", "area"}
 
 
 class Reader:
@@ -133,32 +132,31 @@ class Reader:
             found &= np.isin(queue.ids, held, invert=not name)
         if wanted.kinds:
             found &= queue.kinds & sum(set(kinds_of(wanted.kinds))) > 0
-        as_for_posts = {field.name: value for field, value in wanted.ListFields() if field.name in AS_FOR_POSTS}
-        query = Query.of(PostFilter(**as_for_posts), self._engine.ledger.context)
+        times = {field.name: value for field, value in wanted.ListFields() if field.name.endswith("_time")}
+        query = Query.of(PostFilter(**times), self._engine.ledger.context)
         found &= (queue.start >= query.start) & (queue.start < query.end)
         if wanted.HasField("positioned"):
             found &= np.isnan(queue.lat) != wanted.positioned
         if wanted.HasField("area"):
-            area = Area(wanted.area.south, wanted.area.west, wanted.area.north, wanted.area.east)
-            found &= np.fromiter(map(area.holds, queue.lat.tolist(), queue.lon.tolist(), strict=True), np.bool_)
+            found &= self._positioned_in(PostFilter(area=wanted.area))
         if name := wanted.place.strip():
-            found &= self._in_place(name, naming_place)
+            corrected = [case for case, text in queue.edits.addresses.items() if name.casefold() in text.casefold()]
+            named = queue.holding(queue.rows_with(naming_place)) & ~queue.moved | np.isin(queue.ids, corrected)
+            found &= named | self._positioned_in(PostFilter(place=name))
         if wanted.event:
             if not (event := (events := self._engine.ledger.events()).find(wanted.event)):
                 raise not_found("event", wanted.event[:300])
             found &= queue.of_event(event.id, events, self._engine.ledger.context.gazetteer)
         return found
 
-    def _in_place(self, name: str, naming: Ints) -> Mask:
-        queue, context = self.queue, self._engine.ledger.context
-        found: Mask = queue.holding(queue.rows_with(naming)) & ~queue.moved
-        corrected = [case for case, address in queue.edits.addresses.items() if name.casefold() in address.casefold()]
-        found |= np.isin(queue.ids, corrected)
-        if place := context.resolve([name])[0]:
-            known = filter(None, map(context.gazetteer.get, np.unique(queue.place[queue.place > 0]).tolist()))
-            found |= np.isin(queue.place, [each.id for each in known if each.inside(place)])
-            exact = np.flatnonzero(queue.exact & (queue.place <= 0))
-            found[exact] |= np.fromiter(map(place.covers, queue.lat[exact], queue.lon[exact], strict=True), np.bool_)
+    def _positioned_in(self, wanted: PostFilter) -> Mask:
+        queue, region = self.queue, Region.of(wanted, self._engine.ledger.context)
+        if not region:
+            return np.zeros(len(queue), np.bool_)
+        found = region.holding(np.maximum(queue.place, 0), queue.lat, queue.lon)
+        if region.place:
+            points = np.flatnonzero(queue.exact & (queue.place <= 0))
+            found[points] = list(map(region.place.covers, queue.lat[points], queue.lon[points], strict=True))
         return found
 
 

@@ -57,12 +57,12 @@ class LiveStream:
         self._snapshot_version = snapshot.snapshot_version(self.settings, models, info.trusted)
         trusted = set(keys_of(map(str.encode, info.trusted)).tolist())
         self.engine = Stream(self.settings, models, EngineLog(log), log.shelf, self.corrections.marks, trusted)
-        self.cases = Desk(log, self.engine, self.messages, self.find)
         self.index = IdIndex(scratch)
         self.unfed: list[Record] = []
         """Posts from shared commits. `Residents` has the engine catch up on them before any other use."""
         self._saved_at = self._unsaved_bytes = self._edits = 0
         self.summaries, self.copies, self.erasures = Summaries(), Copies(log, self.engine.archive), 0
+        self.cases = Desk(log, self.engine, self.messages, self.copies, self.find)
         with log.view() as view:
             self._load(view)
         self.save()

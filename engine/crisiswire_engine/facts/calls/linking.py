@@ -17,7 +17,9 @@ from crisiswire_engine.labels import Flag
 
 NEAR_SAME, ALIKE, RELATED = 0.8, 0.5, 0.4
 """Shares of the shorter wording's words that the other has too."""
-FEWEST_WORDS, ADDED_IN_PASSING = 4, 2
+FEWEST_WORDS = 4
+IN_DANGER = Flag.RESCUE | Flag.MISSING_PERSON
+"""People who are cut off are asked for as either."""
 
 
 @dataclass(slots=True)
@@ -39,15 +41,13 @@ class Incident:
 
 
 def link(rows: Rows, start: int) -> None:
-    """Set `parent`, `root` and `echo` of the rows from `start` on."""
+    """Set `parent` and `root` of the rows from `start` on."""
     rows["parent"][start:] = rows["root"][start:] = np.arange(start, len(rows))
-    rows["echo"][start:] = False
     later, earlier, witness = _pairs(rows, start)
-    same_door, by_words, by_contact, echo = _reasons(rows.take(later), rows.take(earlier), witness >= 0)
+    same_door, by_words, by_contact = _reasons(rows.take(later), rows.take(earlier), witness >= 0)
     strength = np.select([same_door, by_words, by_contact], [3, 2, 1])
     kept = np.flatnonzero(strength)
     kept = kept[np.lexsort((-strength[kept], later[kept]))]
-    rows["echo"][later[kept[echo[kept]]]] = True
 
     met = np.union1d(later[kept], np.flatnonzero(np.isin(rows["root"], rows["root"][earlier[kept]])))
     details, root = _details(rows, met), dict(zip(met.tolist(), rows["root"][met].tolist(), strict=True))
@@ -91,8 +91,8 @@ def overlap(shared: Ints, one: Ints, other: Ints, whole: Ints) -> NDArray[np.flo
     return (shared - chance) / np.maximum(whole - chance, 1)
 
 
-def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask, Mask]:
-    """For each pair: is it the same door, the same words, the same contact; and is the later one a mere echo?"""
+def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask]:
+    """For each pair: is it the same call by its door, by its words, by its contact?"""
     sizes, shared = (size(new["words"]), size(old["words"])), size(new["words"] & old["words"])
     alike = overlap(shared, *sizes, np.maximum(np.minimum(*sizes), FEWEST_WORDS))
     asks = new["flags"] & Flag.CALL > 0
@@ -109,13 +109,14 @@ def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask, Mas
     same_spot = (same_address | (new["locality"] > 0) & (new["locality"] == old["locality"])) & (
         new["door"] == old["door"]
     )
-    same_need = (new["flags"] & old["flags"] & ANY_KIND > 0) & (abs(new["time"] - old["time"]) < 2 * DAY)
+    kinds = new["flags"] & ANY_KIND, old["flags"] & ANY_KIND
+    in_danger = (kinds[0] & IN_DANGER > 0) & (kinds[1] & IN_DANGER > 0)
+    same_need = ((kinds[0] & kinds[1] > 0) | in_danger) & (abs(new["time"] - old["time"]) < 2 * DAY)
     related = same_spot & np.where(asks, same_need & (alike >= RELATED), alike >= RELATED / 2)
     by_words = compatible & (same_people & (related | (alike >= NEAR_SAME)) | contact & (alike >= NEAR_SAME))
+    by_words |= compatible & contact & same_spot & nested(new["who"], old["who"])
     by_contact = compatible & contact
-
-    quoted = new["passed_on"] | (shared == sizes[1]) & (new["author"] != old["author"])
-    return follows & same_door, by_words, by_contact, asks & quoted & (sizes[0] - shared <= ADDED_IN_PASSING)
+    return follows & same_door, by_words, by_contact
 
 
 def _pairs(rows: Rows, start: int) -> tuple[Ints, Ints, Ints]:

@@ -161,15 +161,16 @@ class Queue:
         by_mark = (closing > 0) & (made >= handling["decided"])
         self.status = np.where(by_mark, closing, np.maximum(handling["status"], Status.OPEN))
 
-        flags = rows["flags"][self.asking]
-        pleas = self.asking[~rows["echo"][self.asking] & (flags & Flag.OUTCOME == 0)]
-        self.latest_row = np.maximum(plea := self._best(pleas, rows["born"]), self.first_row)
-        outcome = self._best(outcomes, rows["born"])
+        pleas = self.asking[rows["flags"][self.asking] & Flag.OUTCOME == 0]
+        self.latest_row = np.maximum(self._best(pleas[~rows["passed_on"][pleas]], rows["born"]), self.first_row)
+        plea, outcome = (self._best(each[~rows["repost"][each]], rows["born"]) for each in (pleas, outcomes))
         closed = self.status >= Status.RESOLVED
         unmarked = ~by_mark | (self.of(plea, "arrival") > made) & (self.of(plea, "mark") == 0)
         fresh = closed & unmarked & (self.of(plea, "born", -1) >= handling["seen"])
-        rescued = ~closed & (outcome > self.latest_row)
-        rescued &= self.of(outcome, "born", -1) >= handling["seen"]
+        answered = ~closed & (self.of(outcome, "born", -1) >= handling["seen"]) & (outcome > self.first_row)
+        rescued = answered & (outcome > plea)
+        self.contested = fresh | answered
+        """Their flags depend on which of their wordings are reposts."""
         self.alert = np.select([fresh, rescued], [Alert.FRESH_PLEA, Alert.RESCUED], Alert.NONE)
         self.alert_row = np.select([fresh, rescued], [plea, outcome], -1)
         self.active = ~closed | fresh & (self.status == Status.RESOLVED)

@@ -11,6 +11,7 @@ from crisiswire_engine.facts.calls.linking import link, overlap, size
 from crisiswire_engine.facts.calls.queue import Queue
 from crisiswire_engine.facts.calls.wordings import OWN_POINT, ROW, Rows, position_in, read_wording, rows_of, word_sets
 from crisiswire_engine.facts.marks import Marks
+from crisiswire_engine.facts.reposts import is_repost, wording_of
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.labels import Flag
@@ -20,7 +21,7 @@ from crisiswire_engine.state import State
 COPY = np.dtype([("fingerprint", "u8"), ("seq", "i8"), ("author", "u8"), ("time", "i8")])
 NOTED = int(Flag.CALL | Flag.OUTCOME | Flag.HELPLINE)
 """An outcome may answer a call, and a helpline's number is no sign that two calls are one."""
-AT_ONCE = 1024
+AT_ONCE, COMPARED = 1024, 4
 MAY_BE_MARKED = 0.6
 """A mark is tried on the wordings that have this share of their words, or of its words, in common with it."""
 
@@ -70,6 +71,8 @@ class Calls:
             self._adopt()
             self._apply(marks)
             queue = Queue(*self._grouped(), marks, self.edits, self._trusted, until)
+            if self._find_reposts(queue):
+                queue = Queue(*self._grouped(), marks, self.edits, self._trusted, until)
             self._queue = (self.version, marks.version, self.edits.version, until), queue
         return self._queue[1]
 
@@ -142,11 +145,28 @@ class Calls:
                 shared, stated = size(words[start:] & claim), size(claim)
                 whole = np.minimum(sizes[start:], stated) if not wording.is_slight else sizes[start:]
                 alike = overlap(shared, sizes[start:], stated, whole) >= MAY_BE_MARKED
+                if wording.numbers and not wording.cut_off:
+                    numbers = word_sets(np.array(list(wording.numbers), np.uint64), np.array([len(wording.numbers)]))
+                    alike &= (size(numbers & ~words[start:]) == 0) | rows["passed_on"][start:]
                 doubtful[start:] |= alike | (shared == stated) & (shared == sizes[start:])
         at = np.flatnonzero(doubtful)
         found = {doc.post.seq: marks.find(doc) for doc in self._archive.docs(rows["seq"][at].tolist())}
         rows["mark"][at] = [held.id if (held := found.get(seq)) else 0 for seq in rows["seq"][at].tolist()]
         self._marks, self._marked = ids, len(rows)
+
+    def _find_reposts(self, queue: Queue) -> bool:
+        """Whether any were found that the queue did not know of."""
+        rows = queue.rows
+        repeats = ~rows["compared"] & (rows["parent"] != np.arange(len(rows)))
+        at = np.flatnonzero(repeats & np.append(queue.contested, False)[queue.row_case])
+        for row in at.tolist():
+            earlier = np.flatnonzero(rows["root"][:row] == rows["root"][row])
+            nearest = earlier[np.argsort(-size(rows["words"][earlier] & rows["words"][row]), kind="stable")[:COMPARED]]
+            docs = self._archive.any_docs(rows["seq"][[row, *nearest]].tolist())
+            said = {doc.post.seq: doc.once(wording_of) for doc in docs}
+            new = said.pop(int(rows["seq"][row]))
+            rows["compared"][row], rows["repost"][row] = True, any(is_repost(new, old) for old in said.values())
+        return bool(rows["repost"][at].any())
 
     def _grouped(self) -> tuple[Rows, Rows]:
         rows, copies = self._joined()

@@ -19,7 +19,7 @@ from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.labels import Flag, Tag
 from crisiswire_engine.lang.en import addresses as english
 from crisiswire_engine.lang.zh import addresses as chinese
-from crisiswire_engine.places import Level
+from crisiswire_engine.places import Level, Place
 from crisiswire_engine.text.phones import find_phones
 
 type Rows = NDArray[np.void]
@@ -52,7 +52,8 @@ WORKED_OUT: list[Any] = [
     ("id", "i8"),  # The id of the case, if this row is its first.
     ("parent", "i4"),  # The earlier row that it repeats or answers, or else itself.
     ("root", "i4"),
-    ("echo", "?"),  # It only passes on an earlier wording.
+    ("compared", "?"),
+    ("repost", "?"),  # It only passes on an earlier wording. That is looked into only where it would raise a flag.
     ("adopted", "?"),  # A person, and not the reader, took it for a call.
     ("mark", "i8"),
 ]
@@ -69,12 +70,13 @@ KINDS = {
 }
 """How much each kind of help cannot wait."""
 ANY_KIND = Flag(sum(KINDS))
+DETAILS = frozenset({Tag.ADDRESS, Tag.PEOPLE, Tag.VULNERABLE})
 OWN_POINT = Level.SITE + 1
 SMALL_PLACE = 50_000
 LOCAL_PART = 10**9
 """A number is the same with and without the code of its country."""
 
-DIGITS = re.compile(r"[0-9]+(?:[ ().-]{1,2}[0-9]+)*")
+DIGITS = re.compile(r"[0-9][0-9]*+(?:[ ().-]{1,2}[0-9]++)*+")
 DOOR = re.compile(rf"[0-9]+(?:[a-z]\b)?|{english.LETTERED_DOOR}|{chinese.NUMBERED_DOOR}")
 POSTCODE = re.compile("[0-9]{5,6}")
 STREET_WORD = re.compile(rf"(?<![a-z0-9])[a-z]+|[^\W0-9a-z{chinese.UNITS}]")
@@ -84,54 +86,57 @@ def read_wording(scene: Scene) -> tuple[Any, ...]:
     """The columns in `READ`."""
     doc = scene.doc
     post, study, text = doc.post, doc.study, doc.folded
-    addresses, who, vulnerable, first, last = [], 0, False, len(text), 0
-    for span in study.spans:
+    address = door = street = who = vulnerable = last = 0
+    first = len(text)
+    for span in [span for span in study.spans if span.tag in DETAILS]:
         if span.tag is Tag.ADDRESS:
-            addresses.append(text[span.start : span.end])
-            first, last = min(first, span.start), span.end
-        elif span.tag is Tag.PEOPLE or span.tag is Tag.VULNERABLE:
-            who |= _member(text[span.start : span.end])
-            vulnerable |= span.tag is Tag.VULNERABLE
-    address, door, street = _address(" ".join(addresses))
+            key, numbers, words = _address(text[span.start : span.end])
+            address = key if key and (not address or (numbers and not door)) else address
+            door, street, first, last = door | numbers, street | words, min(first, span.start), span.end
+        else:
+            who, vulnerable = who | _member(text[span.start : span.end]), vulnerable or span.tag is Tag.VULNERABLE
+    contacts, numbers = _numbers(text)
+    places, around, locality, place_id, place = _places(scene, first, last)
+    passed_on = scene.voice != post.author_key
+    position = (int(place.level), place.lat, place.lon) if place else (0, math.nan, math.nan)
+    tag = doc.language.words.hashtag.search(text)
+    reachable = 0.1 * bool(street) + 0.05 * bool(door) + 0.1 * bool(contacts)
+    urgency = 0.4 * _weight(flags := int(study.flags)) + 0.15 * vulnerable + reachable + 0.2 * post.urgency
+    return (
+        *(post.seq, post.fingerprint, post.author_key, scene.time, post.arrival, flags),
+        *(urgency * (0.5 + study.call / 2), passed_on or text.rstrip().endswith(("…", "...")), place_id),
+        *((OWN_POINT, *post.point) if post.point and not passed_on else position),
+        *(name_key(tag[0]) if tag else 0, (*contacts, 0, 0, 0)[:CONTACTS], address, locality),
+        *(door, street, places, around, numbers, who),
+    )
 
+
+def _numbers(text: str) -> tuple[tuple[int, ...], int]:
+    """Its phone numbers, and the set of its other numbers."""
     contacts: tuple[int, ...] = ()
     numbers = 0
-    for run in DIGITS.findall(text):
-        phones, others = _digits(run)
+    for phones, others in map(_digits, DIGITS.findall(text)):
         numbers |= others
         if phones and phones[0] not in contacts:
             contacts += phones
+    return contacts, numbers
 
-    tag = doc.language.words.hashtag.search(text) if "#" in text else None
-    places, around, small, best, spot = 0, 0, set(), (-1, False, False), None
-    for mention in scene.mentions:
-        start, place = mention.words[0], mention.place
-        in_address = first <= start < last
-        if spoken := text[start - 1 : start] != "#":
-            places |= (named := _lineage(mention.where))
+
+def _places(scene: Scene, first: int, last: int) -> tuple[int, int, int, int, Place | None]:
+    """`places`, `around` and `locality`, then the most exact place. The address lies from `first` to `last`."""
+    text, small = scene.doc.folded, set()
+    places = around = best_id = 0
+    best, best_rank = None, -1
+    for (start, _), where, place in scene.mentions:
+        in_address, spoken = first <= start < last, text[start - 1] != "#"
+        if spoken:
+            places |= (named := _lineage(where))
             around |= 0 if in_address else named
-            if not place or (place.level >= Level.TOWN and place.population < SMALL_PLACE):
-                small.add(mention.where[-1])
-        if (rank := (place.level if place else 0, in_address, spoken)) > best:
-            best, spot = rank, mention
-    passed_on = scene.voice != post.author_key
-    if post.point and not passed_on:
-        position = OWN_POINT, *post.point
-    else:
-        position = (best[0], spot.place.lat, spot.place.lon) if spot and spot.place else (0, math.nan, math.nan)
-
-    reachable = 0.1 * bool(street) + 0.05 * bool(door) + 0.1 * bool(contacts)
-    urgency = 0.4 * weight_of(study.flags) + 0.15 * vulnerable + reachable + 0.2 * post.urgency
-    return (
-        *(post.seq, post.fingerprint, post.author_key, scene.time, post.arrival, study.flags),
-        *(
-            urgency * (0.5 + study.call / 2),
-            passed_on or text.rstrip().endswith(("…", "...")),
-            spot.where[-1] if spot else 0,
-        ),
-        *(*position, name_key(tag[0]) if tag else 0, (*contacts, 0, 0, 0)[:CONTACTS]),
-        *(address, sum(small) & 0xFFFFFFFF if len(small) > 1 else 0, door, street, places, around, numbers, who),
-    )
+            if not place or (place.population < SMALL_PLACE and place.level >= Level.TOWN):
+                small.add(where[-1])
+        if (rank := (4 * place.level if place else 0) + 2 * in_address + spoken) > best_rank:
+            best_rank, best_id, best = rank, where[-1], place
+    return places, around, sum(small) & 0xFFFFFFFF if len(small) > 1 else 0, best_id, best
 
 
 def rows_of(read: Sequence[tuple[Any, ...]], terms: Sequence[Hashes]) -> Rows:
@@ -166,8 +171,8 @@ def position_in(values: Any, wanted: Any) -> Ints:
 
 
 @lru_cache(1024)
-def weight_of(flags: Flag) -> float:
-    return max((weight for kind, weight in KINDS.items() if kind in flags), default=0)
+def _weight(flags: int) -> float:
+    return max((weight for kind, weight in KINDS.items() if kind & flags), default=0)
 
 
 @lru_cache(8192)
@@ -187,12 +192,13 @@ def _address(text: str) -> tuple[int, int, int]:
     door = [each[0].split()[-1] for each in found]
     before, after = (text[: found[0].start()], text[found[0].end() :]) if found else (text, "")
     before_door, after_door = _street_words(before), _street_words(after)
+    numbers = _set((f"{at} {number}" for at, number in enumerate(door)), 4)
     if not (words := before_door + after_door):
-        return 0, 0, 0
+        return 0, numbers, 0
     # Chinese goes from the province down to the door, and English from the door up.
     name = (after_door or words)[:1] if words[0].isascii() else (before_door or words)[-2:]
     key = xxh32_intdigest(" ".join(door[:1] + name + door[1:]).encode())
-    return key, _set((f"{at} {number}" for at, number in enumerate(door)), 4), _set(words, 2)
+    return key, numbers, _set(words, 2)
 
 
 def _street_words(text: str) -> list[str]:
