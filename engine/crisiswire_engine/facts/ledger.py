@@ -80,6 +80,11 @@ class Ledger:
             self._events, self._folded = self._refold(self._journal), self.marks.version
         return self._events
 
+    @property
+    def last_events(self) -> Events:
+        """At once, and so perhaps as they were before a mark or a deletion. Their ids still hold."""
+        return self._events
+
     def events_before(self, time: int) -> Events:
         """As they would be with only the posts written before this time."""
         self.events()

@@ -90,7 +90,7 @@ class Reader:
     def cases(self, wanted: Ints) -> list[pb.Case]:
         """`wanted` holds positions in the queue."""
         queue, book, messages = self.queue, self._book, self._messages
-        needs = describe(queue, wanted, self._engine.ledger.events(), self._engine.evidence())
+        needs = describe(queue, wanted, self._engine.ledger.last_events, self._engine.evidence())
         raising = queue.of(queue.alert_row[wanted], "seq", -1).tolist()
         posts = {post.seq: post for post in self._engine.archive.fetch(sorted(set(raising) - {-1}))}
         cases = []
@@ -127,8 +127,9 @@ class Reader:
         if wanted.ids:
             found &= np.isin(queue.ids, wanted.ids)
         if wanted.HasField("assignee"):
-            name = wanted.assignee.casefold()
-            held = [case for case, who in self._book.assignees.items() if who and name in {"", who.casefold()}]
+            name, assignees = wanted.assignee.casefold(), self._book.assignees
+            spellings = {who for who in set(assignees.values()) if who and name in {"", who.casefold()}}
+            held = [case for case, who in assignees.items() if who in spellings]
             found &= np.isin(queue.ids, held, invert=not name)
         if wanted.kinds:
             found &= queue.kinds & sum(set(kinds_of(wanted.kinds))) > 0

@@ -178,7 +178,7 @@ def test_calls_belong_to_the_event_of_their_place():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_batches_briefings_and_restarts_change_nothing(seed):
+def test_batches_and_restarts_change_nothing_and_deletions_lose_no_other_call(seed):
     rng = random.Random(seed)
     openings = ["0R Trapped upstairs", "0R Please send a boat", "0M Insulin needed", "0k Safe now", "1h Control room"]
     addresses = ["", *(f"{{a={n} {{p={street}}}}}" for n in range(1, 6) for street in ("Elm St", "Ash Way"))]
@@ -196,3 +196,12 @@ def test_batches_briefings_and_restarts_change_nothing(seed):
 
     assert seen(parts) == seen(whole)
     assert len(seen(whole)) > 10
+
+    while parts.log.stored:
+        parts.delete(rng.sample(sorted(parts.log.stored), min(len(parts.log.stored), 40)))
+        listed = needs(parts)
+        asking = [doc for doc in parts.archive.docs(parts.log.stored) if Flag.CALL in doc.study.flags]
+        earliest = {doc.post.fingerprint: doc.post.id for doc in reversed(asking)}
+        assert sorted(id for need in listed for id in need.post_ids) == sorted(earliest.values())
+        assert sum(need.statement.posts for need in listed) == len(asking)
+        assert len({need.case_id for need in listed}) == len(listed)

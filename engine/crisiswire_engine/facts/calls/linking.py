@@ -40,10 +40,12 @@ class Incident:
         self.places, self.contacts = self.places | other.places, self.contacts or other.contacts
 
 
-def link(rows: Rows, start: int) -> None:
-    """Set `parent` and `root` of the rows from `start` on."""
-    rows["parent"][start:] = rows["root"][start:] = np.arange(start, len(rows))
-    later, earlier, witness = _pairs(rows, start)
+def link(rows: Rows) -> None:
+    """Set `parent` and `root` of the rows that have no root."""
+    if not (new := rows["root"] < 0).any():
+        return
+    rows["parent"][new] = rows["root"][new] = np.flatnonzero(new)
+    later, earlier, witness = _pairs(rows, new)
     same_door, by_words, by_contact = _reasons(rows.take(later), rows.take(earlier), witness >= 0)
     strength = np.select([same_door, by_words, by_contact], [3, 2, 1])
     kept = np.flatnonzero(strength)
@@ -119,17 +121,16 @@ def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask]:
     return follows & same_door, by_words, by_contact
 
 
-def _pairs(rows: Rows, start: int) -> tuple[Ints, Ints, Ints]:
+def _pairs(rows: Rows, new: Mask) -> tuple[Ints, Ints, Ints]:
     """Each new row with the first and the latest earlier row that has one of its keys.
 
     The third column is -1 unless they share a contact, and then the other of those two rows. If that is in another
     call, the number is a helpline's or a go-between's.
     """
     keys = np.column_stack([rows["contacts"] % LOCAL_PART, rows["address"], rows["locality"], rows["phrases"]])
-    if start:
-        wanted = np.zeros(1 << 16, np.bool_)
-        wanted[keys[start:] & 0xFFFF] = True
-        keys *= wanted[keys & 0xFFFF]
+    wanted = np.zeros(1 << 16, np.bool_)
+    wanted[keys[new] & 0xFFFF] = True
+    keys *= wanted[keys & 0xFFFF]
     row, column = np.nonzero(keys)
     is_contact = column < CONTACTS
     # The row's number takes the low bits, so that one plain sort groups the keys and orders each group.
@@ -137,13 +138,13 @@ def _pairs(rows: Rows, start: int) -> tuple[Ints, Ints, Ints]:
     key, row = packed >> 30, packed & (1 << 30) - 1
     opens = np.diff(key, prepend=-1) != 0
     first = row[np.maximum.accumulate(np.arange(len(key)) * opens)]
-    at = np.flatnonzero(~opens & (row >= start))
+    at = np.flatnonzero(~opens & new[row])
     later, earlier = np.tile(row[at], 2), np.concatenate([first[at], row[at - 1]])
     holder = np.where(np.tile(key[at] & 1, 2), np.concatenate([row[at - 1], first[at]]), -1)
     order = np.argsort((later * len(rows) + earlier) * 2 + (holder < 0), kind="stable")
     later, earlier, holder = later[order], earlier[order], holder[order]
-    new = (earlier < later) & (np.diff(later * len(rows) + earlier, prepend=-1) != 0)
-    return later[new], earlier[new], holder[new]
+    kept = (earlier < later) & (np.diff(later * len(rows) + earlier, prepend=-1) != 0)
+    return later[kept], earlier[kept], holder[kept]
 
 
 def _details(rows: Rows, wanted: Ints) -> dict[int, Incident]:

@@ -51,11 +51,12 @@ WORKED_OUT: list[Any] = [
     ("born", "i8"),  # The first post that ever had this wording. Rows are in this order.
     ("id", "i8"),  # The id of the case, if this row is its first.
     ("parent", "i4"),  # The earlier row that it repeats or answers, or else itself.
-    ("root", "i4"),
+    ("root", "i4"),  # The first row of its call, or -1 until it is linked.
     ("compared", "?"),
     ("repost", "?"),  # It only passes on an earlier wording. That is looked into only where it would raise a flag.
     ("adopted", "?"),  # A person, and not the reader, took it for a call.
-    ("mark", "i8"),
+    ("tried", "?"),
+    ("mark", "i8"),  # The id of its mark, once it has been tried on the marks.
 ]
 ROW = np.dtype(READ + WORKED_OUT)
 
@@ -142,7 +143,7 @@ def _places(scene: Scene, first: int, last: int) -> tuple[int, int, int, int, Pl
 def rows_of(read: Sequence[tuple[Any, ...]], terms: Sequence[Hashes]) -> Rows:
     rows = np.zeros(len(read), ROW)
     rows[[column[0] for column in READ]] = np.array(read, READ)
-    rows["born"], rows["id"] = rows["seq"], rows["seq"] + 1
+    rows["born"], rows["id"], rows["root"] = rows["seq"], rows["seq"] + 1, -1
     sizes, hashes = np.fromiter(map(len, terms), np.int64), np.concatenate(terms)
     rows["words"] = word_sets(hashes, sizes)
     if len(worded := np.flatnonzero(sizes > 1)):
@@ -180,7 +181,7 @@ def _digits(run: str) -> tuple[tuple[int, ...], int]:
     """The phone numbers in a run of digits, or else the set of its numbers."""
     if len(run) in {10, 11} and run.isdecimal():
         return (int(run),), 0
-    if phones := find_phones(run, eager=True):
+    if phones := find_phones(f"tel {run}" if len(run) > 11 else run, eager=True):
         return tuple(int(phone.digits) for phone in phones), 0
     return (), _set(re.findall("[0-9]+", run), 3)
 
