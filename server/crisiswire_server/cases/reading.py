@@ -152,13 +152,7 @@ class Reader:
 
     def _positioned_in(self, wanted: PostFilter) -> Mask:
         queue, region = self.queue, Region.of(wanted, self._engine.ledger.context)
-        if not region:
-            return np.zeros(len(queue), np.bool_)
-        found = region.holding(np.maximum(queue.place, 0), queue.lat, queue.lon)
-        if region.place:
-            points = np.flatnonzero(queue.exact & (queue.place <= 0))
-            found[points] = list(map(region.place.covers, queue.lat[points], queue.lon[points], strict=True))
-        return found
+        return region.holding(queue.place, queue.lat, queue.lon) if region else np.zeros(len(queue), np.bool_)
 
 
 def posts_naming(place: str, log: OwnedLog) -> Ints:

@@ -33,11 +33,13 @@ def query_of(request: GetSummaryRequest) -> Query:
 
 def filtered(request: GetSummaryRequest, region: Region | None, found: Reviewed, ledger: Ledger) -> Query:
     query, among = query_of(request), found.matches
-    if region and len(found.unread):
-        # Too many may name the region to read them all, so the rest of the calls go by their known positions.
-        rows = ledger.calls.queue(ledger.marks, query.until).rows
-        rows = rows[np.isin(rows["seq"], found.unread)]
-        among = np.concatenate([among, rows["seq"][region.holding(rows["place"], rows["lat"], rows["lon"])]])
+    if region:
+        # A call goes by its position if a person has corrected that, or if too many posts had to be read.
+        queue = ledger.calls.queue(ledger.marks, query.until)
+        inside, matching = region.holding(queue.place, queue.lat, queue.lon), queue.holding(queue.rows_with(among))
+        matching |= inside & queue.holding(queue.rows_with(found.unread))
+        only_region = all(field.name in {"place", "area"} for field, _ in request.filter.ListFields())
+        among = queue.of(queue.first_row[np.where(queue.moved, inside & (matching | only_region), matching)], "seq", -1)
     return replace(query, among=among if request.filter.ByteSize() else None, located=region.holds if region else None)
 
 

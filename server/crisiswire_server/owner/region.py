@@ -40,8 +40,11 @@ class Region:
         """Which of some positions are in it."""
         held: Mask = self.area.holds(lats, lons) if self.area else np.ones(len(place_ids), np.bool_)
         if self.place:
-            places = filter(None, map(self.context.gazetteer.get, np.unique(place_ids).tolist()))
-            held &= np.isin(place_ids, [place.id for place in places if place.inside(self.place)])
+            places = filter(None, map(self.context.gazetteer.get, np.unique(place_ids[place_ids > 0]).tolist()))
+            inside = np.isin(place_ids, [place.id for place in places if place.inside(self.place)])
+            points = np.flatnonzero((place_ids <= 0) & ~np.isnan(lats))
+            inside[points] = list(map(self.place.covers, lats[points], lons[points], strict=True))
+            held &= inside
         return held
 
     def shortlist(self, record: Record, among: Mask) -> Mask:

@@ -81,6 +81,11 @@ APART = {
     "the next village": [
         f"0R {{a={{p=云岭县}}{{p={n}}}}}全村被困，急需救援船只 13800138000" for n in ("东马坊", "西马坊")
     ],
+    "one numbered road": [
+        "0R Car swept off {a={p=Route 9}}, ring 555-555-0142",
+        "0R Bus full of children stranded on {a={p=Route 9}} 555-555-0987",
+    ],
+    "the next numbered street": [f"{PLEA} {{a=12 {{p={name} St}}}}" for name in ("5th", "6th")],
     "one helpline": [
         "0R Stuck on a roof in {p=Orlmere}. Rescue line 555-555-0100",
         "0M Insulin has run out in {p=Kessel}, ring 555-555-0100",

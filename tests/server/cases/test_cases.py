@@ -18,6 +18,7 @@ from crisiswire import (
     Client,
     ConflictError,
     FailedPreconditionError,
+    Filter,
     InvalidArgumentError,
     NotFoundError,
     ResourceExhaustedError,
@@ -125,6 +126,9 @@ def test_a_corrected_place_reaches_the_needs_and_says_how_exact_it_is(client, st
     [need] = [need for need in client.summary(stream).needs if need.case_id == BIRCH_ID]
     assert (need.place, need.position.name) == ("41 Birch Road, Kathmandu", "Kathmandu")
     assert (listed(place="Nepal"), listed(place="41 birch"), listed(place="40 Birch")) == ([BIRCH_ID], [BIRCH_ID], [])
+    update(ELM_ID, address="12 Elm Street, Pokhara")
+    for place, ids in ("Nepal", [ELM_ID, BIRCH_ID]), ("Houston", []):
+        assert sorted(need.case_id for need in client.summary(stream, filter=Filter(place=place)).needs) == ids
     assert not update(BIRCH_ID, address="Behind the qqzx").call.HasField("position")
     call = update(ELM_ID, point=(0.0, 0.0)).call
     assert (call.place[:13], call.position.precision, call.position.latitude) == ("12 Elm Street", PRECISION_SPOT, 0)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from dispatching import BIRCH, BIRCH_ID, ELM_ID, INSULIN, INSULIN_ID, POSTS, post
 
 from building import models
 from crisiswire import Client, ConflictError
@@ -13,6 +12,7 @@ from crisiswire.v1.case_pb2 import ListCasesRequest
 from crisiswire_engine.labels import Flag, Study
 from crisiswire_server.owner.host import Host
 from crisiswire_server.storage.store import Store
+from dispatching import BIRCH, BIRCH_ID, ELM_ID, INSULIN, INSULIN_ID, POSTS, post
 from serving import ServerProcess, in_process, run
 
 pytestmark = pytest.mark.slow

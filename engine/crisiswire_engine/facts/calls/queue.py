@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crisiswire_engine.facts.calls.edits import Alert, Edits, Handling, Status
-from crisiswire_engine.facts.calls.wordings import ANY_KIND, OWN_POINT, Rows, position_in
+from crisiswire_engine.facts.calls.wordings import ANY_KIND, NO_POINT, Rows, position_in
 from crisiswire_engine.facts.clues import Clues, Spot
 from crisiswire_engine.facts.events import Events
 from crisiswire_engine.facts.findings import Finding
@@ -143,14 +143,14 @@ class Queue:
         return np.isin(np.arange(len(self.rows)), pinned)
 
     def _locate(self, handling: Rows) -> None:
-        self.place_row = self._best(self.asking, self.rows["exactness"] * 2 + (self.rows["place"] != 0))
-        self.moved = handling["moved"]
-        self.place, self.lat, self.lon = (
-            np.where(self.moved, handling[name], self.of(self.place_row, name, blank))
-            for name, blank in (("place", 0), ("lat", np.nan), ("lon", np.nan))
-        )
-        own_point = self.of(self.place_row, "exactness") == OWN_POINT
-        self.exact = np.where(self.moved, (self.place == 0) & ~np.isnan(self.lat), own_point)
+        """A person's correction, or else a post's own point, or else the most exact place that a post names."""
+        rows, self.moved = self.rows, handling["moved"]
+        has_point = ~np.isnan(rows["point"][:, 0])
+        best = self._best(self.asking, has_point * 100 + rows["level"] * 2 + (rows["place"] != 0))
+        posted = np.vstack([np.where(has_point[:, None], rows["point"], rows["centre"]), NO_POINT])[best]
+        self.lat, self.lon = np.where(self.moved, [handling["lat"], handling["lon"]], posted.T)
+        self.place = np.where(self.moved, handling["place"], self.of(best, "place"))
+        self.exact = np.where(self.moved, (self.place == 0) & ~np.isnan(self.lat), np.append(has_point, False)[best])
 
     def _judge(self, handling: Rows, outcomes: Ints) -> None:
         """The latest of a person's status and the marks on any wording holds. Later posts only raise a flag."""

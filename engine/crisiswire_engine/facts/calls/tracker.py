@@ -10,7 +10,7 @@ from crisiswire_engine.facts.calls.edits import Edits
 from crisiswire_engine.facts.calls.linking import link
 from crisiswire_engine.facts.calls.queue import Queue
 from crisiswire_engine.facts.calls.rereading import apply_marks, find_reposts
-from crisiswire_engine.facts.calls.wordings import OWN_POINT, ROW, Rows, position_in, read_wording, rows_of
+from crisiswire_engine.facts.calls.wordings import NO_POINT, ROW, Rows, position_in, read_wording, rows_of
 from crisiswire_engine.facts.marks import Marks
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.kernel import Hashes, Ints
@@ -104,8 +104,7 @@ class Calls:
         link(rows)
         rows["seq"][passed], rows["author"][passed] = copies["seq"][heirs], copies["author"][heirs]
         rows["time"][passed] = np.maximum(rows["time"][passed], copies["time"][heirs])
-        own_point = passed[rows["exactness"][passed] == OWN_POINT]
-        rows["exactness"][own_point], rows["lat"][own_point], rows["lon"][own_point] = 0, np.nan, np.nan
+        rows["point"][passed] = NO_POINT
         self._copies, self.version = Table(np.delete(copies, heirs)), self.version + 1
         asking = np.setdiff1d(np.flatnonzero(rows["flags"] & Flag.CALL), lost, assume_unique=True)
         next_first = position_in(rows["root"][asking], lost)

@@ -35,9 +35,9 @@ READ: list[Any] = [
     ("urgency", "f4"),
     ("passed_on", "?"),
     ("place", "i8"),
-    ("exactness", "u1"),
-    ("lat", "f8"),
-    ("lon", "f8"),
+    ("level", "u1"),
+    ("centre", "f8", 2),
+    ("point", "f8", 2),  # The post's own latitude and longitude, or NaN.
     ("tag", "i8"),
     ("contacts", "i8", CONTACTS),
     ("address", "u4"),  # Equal where two addresses may be the same.
@@ -72,13 +72,15 @@ KINDS = {
 """How much each kind of help cannot wait."""
 ANY_KIND = Flag(sum(KINDS))
 DETAILS = frozenset({Tag.ADDRESS, Tag.PEOPLE, Tag.VULNERABLE})
-OWN_POINT = Level.SITE + 1
+NO_POINT = math.nan, math.nan
 SMALL_PLACE = 50_000
 LOCAL_PART = 10**9
 """A number is the same with and without the code of its country."""
 
 DIGITS = re.compile(r"[0-9][0-9]*+(?:[ ().-]{1,2}[0-9]++)*+")
 DOOR = re.compile(rf"[0-9]+(?:[a-z]\b)?|{english.LETTERED_DOOR}|{chinese.NUMBERED_DOOR}")
+NOT_A_DOOR = re.compile(f"{english.NOT_A_DOOR}|{chinese.NOT_A_DOOR}")
+AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
 POSTCODE = re.compile("[0-9]{5,6}")
 STREET_WORD = re.compile(rf"(?<![a-z0-9])[a-z]+|[^\W0-9a-z{chinese.UNITS}]")
 
@@ -99,14 +101,14 @@ def read_wording(scene: Scene) -> tuple[Any, ...]:
     contacts, numbers = _numbers(text)
     places, around, locality, place_id, place = _places(scene, first, last)
     passed_on = scene.voice != post.author_key
-    position = (int(place.level), place.lat, place.lon) if place else (0, math.nan, math.nan)
     tag = doc.language.words.hashtag.search(text)
     reachable = 0.1 * bool(street) + 0.05 * bool(door) + 0.1 * bool(contacts)
     urgency = 0.4 * _weight(flags := int(study.flags)) + 0.15 * vulnerable + reachable + 0.2 * post.urgency
     return (
         *(post.seq, post.fingerprint, post.author_key, scene.time, post.arrival, flags),
         *(urgency * (0.5 + study.call / 2), passed_on or text.rstrip().endswith(("…", "...")), place_id),
-        *((OWN_POINT, *post.point) if post.point and not passed_on else position),
+        *((int(place.level), (place.lat, place.lon)) if place else (0, NO_POINT)),
+        post.point if post.point and not passed_on else NO_POINT,
         *(name_key(tag[0]) if tag else 0, (*contacts, 0, 0, 0)[:CONTACTS], address, locality),
         *(door, street, places, around, numbers, who),
     )
@@ -189,6 +191,7 @@ def _digits(run: str) -> tuple[tuple[int, ...], int]:
 @lru_cache(4096)
 def _address(text: str) -> tuple[int, int, int]:
     """A key for finding it, the set of its numbers, and the set of its words."""
+    text = NOT_A_DOOR.sub(lambda name: " number" + re.sub("[^0-9]", "", name[0]).translate(AS_LETTERS) + " ", text)
     found = [each for at, each in enumerate(DOOR.finditer(text)) if not (at and POSTCODE.fullmatch(each[0]))]
     door = [each[0].split()[-1] for each in found]
     before, after = (text[: found[0].start()], text[found[0].end() :]) if found else (text, "")

@@ -11,3 +11,4 @@ SHORT_FORMS = {
 }
 FILLERS = frozenset("the and near apt apartment unit flat suite floor house north south east west".split())
 LETTERED_DOOR = r"\b(?:apt|apartment|unit|flat|block)\.? [a-z]\b"
+NOT_A_DOOR = r"\b(?:route|rte|highway|hwy|interstate|fm|[ia]|ward|sector|zone|phase)[ -]?[0-9]+|[0-9]+(?:st|nd|rd|th)\b"

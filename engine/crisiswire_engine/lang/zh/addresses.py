@@ -33,5 +33,6 @@ DETAIL = re.compile(
     r"|[东西南北]{1,2}[侧边门口段部岸头]|附近|一带|境内|门口|门前|对面|旁边|路段|交[叉汇界][口处]){1,6}"
 )
 NUMBERED_DOOR = "[一二三四五六七八九十]+(?=号|栋|幢|单元|楼|室|组|队)"
+NOT_A_DOOR = "[0-9]+(?:国道|省道|号线|米|公里)"
 UNITS = "省市区县镇乡村的号"
 """One spelling of an address has them and another does not."""
