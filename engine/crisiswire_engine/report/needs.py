@@ -7,7 +7,7 @@ import numpy as np
 
 from crisiswire_engine.facts.calls.edits import Alert
 from crisiswire_engine.facts.calls.queue import Queue
-from crisiswire_engine.facts.calls.wordings import LOCAL_PART
+from crisiswire_engine.facts.calls.wordings import LOCAL_PART, LONGEST_ADDRESS
 from crisiswire_engine.facts.events import Events
 from crisiswire_engine.facts.scene import place_names
 from crisiswire_engine.kernel import Ints
@@ -19,7 +19,7 @@ from crisiswire_engine.report.evidence import Evidence
 from crisiswire_engine.text.numbers import read_number
 from crisiswire_engine.text.phones import find_phones
 
-MOST_READ, MOST_CONTACTS, MOST_VULNERABLE, LONGEST_ADDRESS = 8, 12, 8, 300
+MOST_READ, MOST_CONTACTS, MOST_VULNERABLE = 8, 12, 8
 
 
 def open_needs(query: Query, queue: Queue, events: Events, evidence: Evidence) -> tuple[list[Need], int]:

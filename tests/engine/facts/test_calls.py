@@ -166,6 +166,22 @@ def test_news_of_a_rescue_flags_its_call_until_somebody_asks_again():
     assert not stream.ledger.calls.queue(stream.ledger.marks).alert.any()
 
 
+@pytest.mark.parametrize(
+    ("later", "flagged"),
+    [
+        (["1 a1 0k We are out, thank you all"], True),
+        (["1 a2 0k We are out, thank you all"], False),
+        (["1 a2 0k Just spoke to 555-555-0142, they are safe"], True),
+        (["1 a2 0k All safe at {a=14 {p=Elm Street}}"], False),
+        (["-1 a2 0k All safe at {a=12 {p=Elm Street}}"], False),
+        (["1 a1 0M Insulin for {a=3 {p=Ash Way}}", "2 a1 0k They are out, thank you all"], False),
+    ],
+)
+def test_only_news_of_the_same_people_flags_a_call(later, flagged):
+    stream = Scripted(ELM, *later)
+    assert stream.ledger.calls.queue(stream.ledger.marks).alert.any() == flagged
+
+
 def test_a_query_narrows_the_needs():
     stream = Scripted(ELM, "1 a2 0M Insulin for {a=3 {p=Ash Way}}", "2 a3 0R Anyone near? 555-555-0142", "3" + ELM[1:])
     assert groups(stream, until=at(1.5)) == [[0], [1]]

@@ -18,6 +18,8 @@ from crisiswire_engine.labels import Flag
 NEAR_SAME, ALIKE, RELATED = 0.8, 0.5, 0.4
 """Shares of the shorter wording's words that the other has too."""
 FEWEST_WORDS = 4
+AUTHOR = 1 << 31
+"""Marks an author's key. It serves as a contact, but only for the news that the author's call is answered."""
 IN_DANGER = Flag.RESCUE | Flag.MISSING_PERSON
 """People who are cut off are asked for as either."""
 
@@ -127,18 +129,20 @@ def _pairs(rows: Rows, new: Mask) -> tuple[Ints, Ints, Ints]:
     The third column is -1 unless they share a contact, and then the other of those two rows. If that is in another
     call, the number is a helpline's or a go-between's.
     """
-    keys = np.column_stack([rows["contacts"] % LOCAL_PART, rows["address"], rows["locality"], rows["phrases"]])
+    author = (rows["author"] >> 33).astype(np.int64) | AUTHOR
+    keys = np.column_stack([author, rows["contacts"] % LOCAL_PART, rows["address"], rows["locality"], rows["phrases"]])
     wanted = np.zeros(1 << 16, np.bool_)
     wanted[keys[new] & 0xFFFF] = True
     keys *= wanted[keys & 0xFFFF]
     row, column = np.nonzero(keys)
-    is_contact = column < CONTACTS
+    is_contact = column <= CONTACTS
     # The row's number takes the low bits, so that one plain sort groups the keys and orders each group.
     packed = np.sort(((keys[row, column] * 2 + is_contact) << 30) + row)
     key, row = packed >> 30, packed & (1 << 30) - 1
     opens = np.diff(key, prepend=-1) != 0
     first = row[np.maximum.accumulate(np.arange(len(key)) * opens)]
     at = np.flatnonzero(~opens & new[row])
+    at = at[(key[at] & 1 == 0) | (key[at] >> 1 < AUTHOR) | (rows["flags"][row[at]] & Flag.CALL == 0)]
     later, earlier = np.tile(row[at], 2), np.concatenate([first[at], row[at - 1]])
     holder = np.where(np.tile(key[at] & 1, 2), np.concatenate([row[at - 1], first[at]]), -1)
     order = np.argsort((later * len(rows) + earlier) * 2 + (holder < 0), kind="stable")

@@ -73,11 +73,11 @@ KINDS = {
 ANY_KIND = Flag(sum(KINDS))
 DETAILS = frozenset({Tag.ADDRESS, Tag.PEOPLE, Tag.VULNERABLE})
 NO_POINT = math.nan, math.nan
-SMALL_PLACE = 50_000
+SMALL_PLACE, LONGEST_ADDRESS = 50_000, 300
 LOCAL_PART = 10**9
 """A number is the same with and without the code of its country."""
 
-DIGITS = re.compile(r"[0-9][0-9]*+(?:[ ().-]{1,2}[0-9]++)*+")
+DIGITS = re.compile(r"[0-9][0-9]{0,39}+(?:[ ().-]{1,2}[0-9]{1,40}+){0,12}+")
 DOOR = re.compile(rf"[0-9]+(?:[a-z]\b)?|{english.LETTERED_DOOR}|{chinese.NUMBERED_DOOR}")
 NOT_A_DOOR = re.compile(f"{english.NOT_A_DOOR}|{chinese.NOT_A_DOOR}")
 AS_LETTERS = str.maketrans("0123456789", "abcdefghij")
@@ -93,11 +93,14 @@ def read_wording(scene: Scene) -> tuple[Any, ...]:
     first = len(text)
     for span in [span for span in study.spans if span.tag in DETAILS]:
         if span.tag is Tag.ADDRESS:
-            key, numbers, words = _address(text[span.start : span.end])
+            key, numbers, words = _address(text[span.start : span.end][:LONGEST_ADDRESS])
             address = key if key and (not address or (numbers and not door)) else address
             door, street, first, last = door | numbers, street | words, min(first, span.start), span.end
         else:
-            who, vulnerable = who | _member(text[span.start : span.end]), vulnerable or span.tag is Tag.VULNERABLE
+            who, vulnerable = (
+                who | _member(text[span.start : span.end][:LONGEST_ADDRESS]),
+                vulnerable or span.tag is Tag.VULNERABLE,
+            )
     contacts, numbers = _numbers(text)
     places, around, locality, place_id, place = _places(scene, first, last)
     passed_on = scene.voice != post.author_key
