@@ -1,5 +1,7 @@
 """Which event a post belongs to. The posts are fictional."""
 
+from pathlib import Path
+
 import pytest
 
 from crisiswire_engine.labels import Tag
@@ -65,3 +67,14 @@ def test_an_id_outlasts_the_post_that_founded_its_event():
     assert [report.id for report in reports(stream)] == before
     with pytest.raises(UnknownEventError):
         reports(stream, event="nothing")
+
+
+def test_the_manuals_new_kind_of_fact_works():
+    manual = (Path(__file__).parents[3] / "docs" / "facts.md").read_text()
+    exec(manual.split("```python\n")[1].split("```")[0], names := {})
+    stream = Scripted(*(f"0 a{i} 2 Quake of magnitude {m} felt, take {i}" for i, m in enumerate([6.1, 6.4, 6.4])))
+    tracker = names["Magnitudes"]()
+    for doc in stream.archive.docs(range(3)):
+        for fact in tracker.extract(stream.ledger.scene(doc)):
+            tracker.add(fact)
+    assert [group[0].value for group in tracker.ranked()] == [64, 61]
