@@ -23,6 +23,7 @@ class Post(NamedTuple):
     time: int | None = None
     """Microseconds since 1970."""
     id: str = ""
+    point: tuple[float, float] | None = None
 
 
 def author_key(author: str) -> int:
@@ -55,6 +56,7 @@ class MemoryLog:
                     self._models.classifiers[code].name if code else "",
                     arrived,
                 ),
+                point=post.point,
             )
             self.next_seq += 1
         return Posts(reading, *self._columns(self.posts(range(first, self.next_seq))), self.posts)
@@ -96,8 +98,14 @@ class MemoryLog:
 class MemoryStream(Stream):
     """`MemoryStream(Models.from_files()).post([Post("…")]).briefing(Query())` is a whole briefing."""
 
-    def __init__(self, models: Models, settings: Settings | None = None, trusted: Iterable[str] = ()) -> None:
-        self.log, self.shelf = MemoryLog(models), dict[str, bytes]()
+    def __init__(
+        self,
+        models: Models,
+        settings: Settings | None = None,
+        trusted: Iterable[str] = (),
+        language: Language | None = None,
+    ) -> None:
+        self.log, self.shelf = MemoryLog(models, language), dict[str, bytes]()
         super().__init__(settings or Settings(), models, self.log, self.shelf, Marks(), set(map(author_key, trusted)))
 
     def post(self, posts: Sequence[Post], arrival: int | None = None) -> MemoryStream:

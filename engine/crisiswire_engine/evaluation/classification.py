@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
+from itertools import batched
 from statistics import fmean
 
 import numpy as np
 
+from crisiswire_engine.evaluation.feed import BATCH
 from crisiswire_engine.kernel import Floats
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Labels
 from crisiswire_engine.lang import Language
@@ -15,8 +17,6 @@ from crisiswire_engine.reader.weights import SITUATIONAL
 from crisiswire_engine.reading import read
 from crisiswire_engine.training.examples import Example, targets_of
 from crisiswire_engine.training.report import categories_of, score
-
-BATCH = 4096
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def score_events(examples: Iterable[Example], language: Language | None, models:
             events[example.event].append(example)
     scores = []
     for event, posts in events.items():
-        batches = ([post.text for post in posts[start : start + BATCH]] for start in range(0, len(posts), BATCH))
+        batches = batched((post.text for post in posts), BATCH, strict=False)
         columns = zip(*(astuple(read(texts, language, models).labels) for texts in batches), strict=True)
         scores.append(score_labels(event, targets_of(posts), Labels(*map(np.concatenate, columns))))
     return scores

@@ -8,7 +8,7 @@ import numpy as np
 from crisiswire_engine.dcbrts.birch import VACANT
 from crisiswire_engine.dcbrts.pipeline import DcbrtsPipeline
 from crisiswire_engine.dcbrts.views import DIMENSIONS, SEMANTIC, TERMS, views_of
-from crisiswire_engine.evaluation.recording import Recording
+from crisiswire_engine.evaluation.feed import Feed
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.settings import Settings
@@ -28,21 +28,21 @@ class ClusterReport:
     semantic_compactness: float
 
 
-def report_clusters(recording: Recording, settings: Settings, breakpoints: Sequence[int]) -> Iterator[ClusterReport]:
+def report_clusters(feed: Feed, settings: Settings, breakpoints: Sequence[int]) -> Iterator[ClusterReport]:
     """The kept posts' TF-IDF is taken as it is at the breakpoint, not as it was when each arrived."""
-    for count, state in zip(breakpoints, recording.play(settings, breakpoints), strict=True):
+    for count, state in zip(breakpoints, feed.play(settings, breakpoints), strict=True):
         lane = state.lanes.by_language.get(ENGLISH.code)
         if not lane or not isinstance(pipeline := lane.pipeline, DcbrtsPipeline):
-            raise ValueError(f"{recording.place(count)} has no English posts, and only those are clustered")
+            raise ValueError(f"{feed.name_at(count)} has no English posts, and only those are clustered")
         clusters, counts = pipeline.clusters, TermCounts()
         counts.restore(pipeline.state())
         slots, members = np.nonzero(clusters.seqs != VACANT)
-        tokens = tokenize([recording.posts[seq].text for seq in clusters.seqs[slots, members].tolist()], ENGLISH)
-        semantic = recording.models.tools(settings.dcbrts).encoder.embed(tokens)
+        tokens = tokenize([feed.posts[seq].text for seq in clusters.seqs[slots, members].tolist()], ENGLISH)
+        semantic = feed.models.tools(settings.dcbrts).encoder.embed(tokens)
         views, _ = views_of(tokens, counts.idf(tokens.hashes) * (tokens.kinds <= NUMBER), semantic)
         joins, merges = clusters.tally.tolist()
         sizes = len(np.unique(slots)), len(slots)
-        yield ClusterReport(recording.place(count), *sizes, joins, merges, *compactness(views, slots, clusters.sums))
+        yield ClusterReport(feed.name_at(count), *sizes, joins, merges, *compactness(views, slots, clusters.sums))
 
 
 def compactness(views: Floats, slots: Ints, sums: Floats) -> tuple[float, float]:

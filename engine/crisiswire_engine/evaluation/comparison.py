@@ -1,36 +1,22 @@
 """Systems side by side: their summaries at each breakpoint, scored against people's."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from crisiswire_engine.evaluation.recording import Recording
-from crisiswire_engine.evaluation.rouge import (
-    Passage,
-    Scores,
-    mean_scores,
-    one_against_the_others,
-    rouge,
-    without_markup,
-)
-from crisiswire_engine.evaluation.systems import Systems
+from crisiswire_engine.evaluation.feed import Feed
+from crisiswire_engine.evaluation.rouge import Passage, Scores, mean_scores, one_against_the_others, rouge, word_count
 from crisiswire_engine.evaluation.yardsticks import cowts, random_posts
 from crisiswire_engine.lang import CHINESE
+from crisiswire_engine.models import Models
 from crisiswire_engine.pipeline import Budget
-from crisiswire_engine.selection import count_words
+from crisiswire_engine.report.briefing import Query
 from crisiswire_engine.settings import Settings
 
-RANDOM, COWTS, HUMAN = YARDSTICKS = "random posts", "COWTS-style", "one human against the others"
+RANDOM, COWTS, HUMAN = "random posts", "COWTS-style", "one human against the others"
 DRAWS = 10
 
 Lines = Sequence[str]
-
-
-@dataclass(frozen=True)
-class Event:
-    recording: Recording
-    references: Mapping[int, Sequence[Lines]]
-    """People's summaries, by how many posts they had seen."""
 
 
 @dataclass(frozen=True)
@@ -56,41 +42,41 @@ def budget_like(references: Sequence[Lines], language: str) -> Budget:
     """The references' mean length: in words for English, and in lines for Chinese, as TASA gives a line a topic."""
     if language == CHINESE.code:
         return Budget(items=round(fmean(map(len, references))))
-    return Budget(words=max(int(fmean(map(_words, references))), 1))
+    return Budget(words=max(int(fmean(map(word_count, references))), 1))
+
+
+def summaries(
+    feed: Feed, settings: Settings, budgets: Mapping[int, Budget], models: Models | None = None
+) -> Iterator[Lines]:
+    """What a server prints after each of these rising numbers of posts."""
+    for budget, stream in zip(budgets.values(), feed.play(settings, budgets, models), strict=True):
+        yield [item.line.text for item in stream.briefing(Query(budget)).items]
 
 
 def compare(
-    event: Event, systems: Systems, budget: Budget | None = None, seed: int = 0, done: Callable[[], object] = tuple
-) -> list[Case]:
-    """Random posts, COWTS and people join `systems`. `done` is called after each of those, and once for these three."""
-    recording, counts = event.recording, sorted(event.references)
-    passages = {count: list(map(Passage, event.references[count])) for count in counts}
-    budgets = {count: budget or budget_like(event.references[count], recording.language) for count in counts}
-
-    def scored(count: int, *summaries: Lines) -> Result:
-        scores = mean_scores([rouge(Passage(lines), passages[count]) for lines in summaries])
-        return Result(scores, fmean(map(_words, summaries)), summaries[0])
-
-    def run(settings: Settings) -> Iterator[Result]:
-        for count, state in zip(counts, recording.play(settings, counts), strict=True):
-            yield scored(count, recording.summary(state, budgets[count]))
-
-    by_settings: dict[Settings, list[Result]] = {}
-    for settings in systems.values():
-        if settings not in by_settings:
-            by_settings[settings] = list(run(settings))
-        done()
-    cases = []
-    for index, count in enumerate(counts):
-        results = {name: by_settings[settings][index] for name, settings in systems.items()}
-        results[COWTS] = scored(count, cowts(recording, count, budgets[count]))
-        draws = (random_posts(recording, count, budgets[count], seed * DRAWS + draw) for draw in range(DRAWS))
-        results[RANDOM] = scored(count, *draws)
-        if len(people := event.references[count]) > 1:
-            results[HUMAN] = Result(one_against_the_others(passages[count]), fmean(map(_words, people)), [])
-        cases.append(Case(recording.place(count), count, len(people), budgets[count], results))
-    done()
-    return cases
+    feed: Feed,
+    references: Mapping[int, Sequence[Lines]],
+    systems: Iterable[tuple[str, Settings, Models]],
+    budget: Budget | None = None,
+    seed: int = 0,
+) -> Iterator[Case]:
+    """`references` are people's summaries, by the posts that they had seen. COWTS, chance and people join `systems`."""
+    budgets = {count: budget or budget_like(references[count], feed.main_language()) for count in sorted(references)}
+    written = {name: list(summaries(feed, settings, budgets, models)) for name, settings, models in systems}
+    for at, (count, limit) in enumerate(budgets.items()):
+        people, posts = list(map(Passage, references[count])), feed.stored[:count]
+        tries = {name: [each[at]] for name, each in written.items()}
+        tries[COWTS] = [cowts(posts, limit, feed.models)]
+        tries[RANDOM] = [random_posts(posts, limit, feed.models, seed * DRAWS + draw) for draw in range(DRAWS)]
+        results = {
+            name: Result(
+                mean_scores([rouge(Passage(one), people) for one in each]), fmean(map(word_count, each)), each[0]
+            )
+            for name, each in tries.items()
+        }
+        if len(people) > 1:
+            results[HUMAN] = Result(one_against_the_others(people), fmean(map(word_count, references[count])), [])
+        yield Case(feed.name_at(count), count, len(people), limit, results)
 
 
 def overall(cases: Sequence[Case]) -> dict[str, Result]:
@@ -104,7 +90,3 @@ def overall(cases: Sequence[Case]) -> dict[str, Result]:
         for name in cases[0].results
         if all(name in case.results for case in cases)
     }
-
-
-def _words(lines: Lines) -> int:
-    return sum(count_words(without_markup(line)) for line in lines)

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from crisiswire_engine.selection import HAN_CHARACTER
+from crisiswire_engine.selection import HAN_CHARACTER, count_words
 from crisiswire_engine.text.characters import fold
 
 MEASURES = ("ROUGE-1", "ROUGE-2", "ROUGE-L", "ROUGE-SU4")
@@ -38,6 +38,10 @@ Scores = dict[str, Score]
 
 def without_markup(line: str) -> str:
     return _MARKUP.sub(" ", html.unescape(line))
+
+
+def word_count(lines: Iterable[str]) -> int:
+    return sum(count_words(without_markup(line)) for line in lines)
 
 
 class Passage:

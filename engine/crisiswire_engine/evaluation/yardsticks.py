@@ -1,16 +1,17 @@
 """The two summarizers that stand beside every comparison: random posts, and one in the style of COWTS."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import batched
 
 import numpy as np
 
-from crisiswire_engine.evaluation.recording import Recording
+from crisiswire_engine.archive import read_docs
 from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD
+from crisiswire_engine.models import Models
 from crisiswire_engine.pipeline import Budget, Line
-from crisiswire_engine.posts import Doc
+from crisiswire_engine.posts import Doc, StoredPost
 from crisiswire_engine.selection import Cover, Draft, count_words
-from crisiswire_engine.text.tokens import NUMBER
 
 DRAWN_AT_ONCE = 32
 FEWEST_SITUATIONAL = 0.1
@@ -20,33 +21,38 @@ MOST_NODES = 50
 GAP = 0.01
 
 
-def random_posts(recording: Recording, count: int, budget: Budget, seed: int) -> list[str]:
-    """Any of the first `count` posts, as many as fit."""
-    order = np.random.default_rng(seed).permutation([post.seq for post in recording.posts[:count] if post.language])
+def random_posts(posts: Sequence[StoredPost], budget: Budget, models: Models, seed: int) -> list[str]:
+    order = np.random.default_rng(seed).permutation([post.seq for post in posts if post.language])
     draft = Draft(budget, allow_repeats=True)
-    for start in range(0, len(order), DRAWN_AT_ONCE):
-        drawn = recording.archive.docs(order[start : start + DRAWN_AT_ONCE].tolist())
-        taken = sum(draft.offer(Line(_shown(source), source, False, "", ())) for source in drawn)
+    for drawn in batched(order.tolist(), DRAWN_AT_ONCE, strict=False):
+        docs = read_docs((posts[seq] for seq in drawn), models)
+        taken = sum(draft.offer(Line(_shown(doc), doc, False, "", ())) for doc in docs)
         if draft.full or (draft.lines and not taken):
             break
     return [line.text for line in draft.lines]
 
 
-def cowts(recording: Recording, count: int, budget: Budget) -> list[str]:
+def cowts(posts: Sequence[StoredPost], budget: Budget, models: Models) -> list[str]:
     """COWTS (Rudra et al. 2015): the situational posts that cover the most content words, by weight, within the budget.
 
     Content words are all but stop words, where COWTS has a tagger find nouns, verbs and numerals. The integer program
     is given only the posts that a greedy cover takes first, which bounds its size.
     """
-    seqs, words, weights = _content_words(recording, count)
-    if not len(weights):
+    situational = [post for post in posts if post.situational >= SITUATIONAL_THRESHOLD]
+    chosen = situational if len(situational) >= FEWEST_SITUATIONAL * len(posts) else posts
+    docs = read_docs(reversed({post.fingerprint: post for post in reversed(chosen)}.values()), models)
+    terms = [np.unique(doc.terms) for doc in docs]
+    if not any(map(len, terms)):
         return []
+    _, numbers, uses = np.unique(np.concatenate(terms), return_inverse=True, return_counts=True)
+    words = np.split(numbers, np.cumsum(list(map(len, terms)))[:-1])
+    weights = ((1 + np.log(uses)) * np.log(1 + len(docs) / uses)).astype(np.float32)
     costs = np.array([len(each) + 1 if budget.words else 1 for each in words])
     most = max(SHORTLIST, 2 * (budget.items or budget.words // 10))
     shortlist = list(_greedy(words, weights, costs, most))
-    lines = [_shown(source) for source in recording.archive.docs(seqs[index] for index in shortlist)]
-    chosen = best_cover([words[index] for index in shortlist], weights, list(map(count_words, lines)), budget)
-    return [lines[index] for index in chosen]
+    lines = [_shown(docs[index]) for index in shortlist]
+    best = best_cover([words[index] for index in shortlist], weights, list(map(count_words, lines)), budget)
+    return [lines[index] for index in best]
 
 
 def best_cover(words: list[Ints], weights: Floats, lengths: list[int], budget: Budget) -> list[int]:
@@ -73,25 +79,6 @@ def best_cover(words: list[Ints], weights: Floats, lengths: list[int], budget: B
     if result.x is None:
         raise ValueError(f"the COWTS-style summarizer found no summary: {result.message}")
     return np.flatnonzero(result.x[:posts] > 0.5).tolist()
-
-
-def _content_words(recording: Recording, count: int) -> tuple[list[int], list[Ints], Floats]:
-    """One post for each wording, its words, and their sublinear TF-IDF."""
-    posts = recording.posts[:count]
-    situational = sum(post.situational >= SITUATIONAL_THRESHOLD for post in posts)
-    least = SITUATIONAL_THRESHOLD if situational >= FEWEST_SITUATIONAL * count else 0
-    wordings = {post.fingerprint: post.seq for post in reversed(posts) if post.language and post.situational >= least}
-    wanted, hashes = set(wordings.values()), {}
-    for update in recording.updates:
-        for part in update.reading.parts:
-            for index, seq in enumerate(update.seqs[part.posts].tolist()):
-                if seq in wanted:
-                    span = part.tokens.span(index)
-                    hashes[seq] = np.unique(part.tokens.hashes[span][part.tokens.kinds[span] <= NUMBER])
-    flat = np.concatenate([*hashes.values(), np.empty(0, np.uint64)])
-    _, numbers, uses = np.unique(flat, return_inverse=True, return_counts=True)
-    words = np.split(numbers, np.cumsum([len(each) for each in hashes.values()], dtype=np.int64)[:-1])
-    return list(hashes), words, ((1 + np.log(uses)) * np.log(1 + len(hashes) / uses)).astype(np.float32)
 
 
 def _greedy(words: list[Ints], weights: Floats, costs: Ints, most: int) -> Iterable[int]:

@@ -1,7 +1,7 @@
 """`crisiswire evaluate`: measures the engine on your own posts, labels and reference summaries."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from crisiswire_engine.lang import Language
 from crisiswire_engine.models import Models
 from crisiswire_engine.tasa.extraction_scores import Example, score_extraction
 from crisiswire_server.cli import evaluate_options as options
+from crisiswire_server.cli.evaluate_briefings import briefings
 from crisiswire_server.cli.evaluate_inputs import read_lines
 from crisiswire_server.cli.evaluate_streams import breakpoints, clusters, summaries, sweep
 from crisiswire_server.cli.evaluate_tables import print_records
@@ -24,9 +25,9 @@ from crisiswire_server.cli.train import EXISTING
 from crisiswire_server.files import BadRow, FilePost, ReadOptions, read_posts
 
 
-@click.group(commands=[summaries, sweep, breakpoints, clusters])
+@click.group(commands=[briefings, summaries, sweep, breakpoints, clusters])
 def evaluate() -> None:
-    """Measure labels and summaries on your own data. No server is needed."""
+    """Measure briefings, summaries and labels on your own data. No server is needed."""
 
 
 @evaluate.command()
@@ -78,7 +79,7 @@ def _annotated(file: Path, read_options: ReadOptions) -> Iterator[Example]:
             raise ValueError(f"{file}: line {post.line}: `{column}` must be a list of strings, or names separated by |")
         return [name.strip() for name in listed if name.strip()]
 
-    for record in read_posts(file, read_options):
+    for record in read_posts(file, replace(read_options, time_column="")):
         if isinstance(record, BadRow):
             raise ValueError(f"{file}: line {record.line}: {record.reason}")
         if isinstance(record, FilePost):

@@ -1,32 +1,28 @@
 """What `crisiswire evaluate` reads: posts as a server would store them, and reference summaries."""
 
 import re
-import sys
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from glob import escape
-from itertools import pairwise
 from pathlib import Path
 
-import click
-import numpy as np
 from tqdm import tqdm
 
-from crisiswire.v1.post_pb2 import Post
-from crisiswire_engine.evaluation.comparison import Event
-from crisiswire_engine.evaluation.recording import Recording
+from crisiswire.limits import size_problem
+from crisiswire_engine.evaluation.feed import Feed
 from crisiswire_engine.lang import Language
+from crisiswire_engine.memory import Post
 from crisiswire_engine.models import Models
-from crisiswire_engine.posts import StoredPost
-from crisiswire_engine.reading import read
-from crisiswire_server.cli.terminal import plain
+from crisiswire_server.cli.terminal import note
+from crisiswire_server.clock import now
 from crisiswire_server.files import BadRow, FilePost, ReadOptions, read_posts
-from crisiswire_server.owner.intake import Incoming, Sorted
-from crisiswire_server.owner.replay import CHUNK_POSTS, engine_input
+from crisiswire_server.owner.intake import derived_id
 
 WHOLE_FILE = 0
 """As a breakpoint."""
 NAMED_BAD_ROWS = 5
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def event_name(path: Path) -> str:
@@ -57,53 +53,38 @@ def references_beside(path: Path) -> list[tuple[int, Path]]:
     return found
 
 
-class Recorder:
-    def __init__(self, options: ReadOptions, language: Language | None, models: Models) -> None:
-        self._options, self._language, self._models = options, language, models
+@dataclass(frozen=True)
+class FeedReader:
+    options: ReadOptions
+    language: Language | None
+    models: Models
 
-    def event(self, path: Path, references: Sequence[tuple[int, Path]]) -> Event:
-        summaries = [(count, read_lines(file, self._options.encoding)) for count, file in references]
-        recording = self.record(path, [count for count, _ in summaries])
-        by_count = defaultdict(list)
-        for count, lines in summaries:
-            by_count[count or len(recording.posts)].append(lines)
-        return Event(recording, by_count)
+    def feed(self, path: Path, breakpoints: Collection[int] = ()) -> Feed:
+        feed, _ = self.feed_and_records(path)
+        if (last := max(breakpoints, default=0)) > len(feed.posts):
+            raise ValueError(f"{path} has {len(feed.posts):,} posts, so it has no breakpoint at {last:,}")
+        return feed
 
-    def record(self, path: Path, breakpoints: Collection[int]) -> Recording:
-        incoming = self._stored(path)
-        if (last := max(breakpoints, default=0)) > len(incoming):
-            raise ValueError(f"{path} has {len(incoming):,} posts, so it has no breakpoint at {last:,}")
-        cuts = sorted({*range(0, len(incoming), CHUNK_POSTS), *breakpoints, len(incoming)})
-        posts: list[StoredPost] = []
-        updates = []
-        for start, end in tqdm(list(pairwise(cuts)), "classifying", leave=False, disable=not sys.stderr.isatty()):
-            chunk = incoming.take(list(range(start, end)))
-            reading = read(chunk.texts, self._language, self._models)
-            record = chunk.record(reading, start, models="\n", arrival=0)
-            posts += record.posts(range(start, end))
-            updates.append(engine_input(reading, record))
-        return Recording(event_name(path), posts, updates, self._models)
-
-    def _stored(self, path: Path) -> Incoming:
-        """The posts that a new stream would store. Each that it would not is owned up to."""
-        lines: list[int] = []
-        faults: list[tuple[int, str]] = []
-
-        def messages() -> Iterator[Post]:
-            records = read_posts(path, self._options)
-            for record in tqdm(records, "reading", unit=" posts", leave=False, disable=not sys.stderr.isatty()):
-                if isinstance(record, BadRow):
-                    faults.append((record.line, record.reason))
-                elif isinstance(record, FilePost):
-                    lines.append(record.line)
-                    yield Post(id=record.id, text=record.text, author=record.author, create_time=record.time)  # type: ignore[arg-type]
-
-        incoming = Incoming.of(list(messages()))
-        sorted_ = Sorted.of(incoming, np.full(len(incoming), -1), 0)
-        faults += [(lines[row], reason) for row, reason in sorted_.bad.items()]
-        faults += [(lines[row], "an earlier post has its id") for row in sorted_.known]
-        for line, reason in sorted(faults)[:NAMED_BAD_ROWS]:
-            click.echo(plain(f"{path}: line {line}: {reason}"), err=True)
+    def feed_and_records(self, path: Path) -> tuple[Feed, dict[int, FilePost]]:
+        """The posts that a new stream would store, and their records by position. The rest are owned up to."""
+        posts: dict[str, Post] = {}
+        records, faults = {}, []
+        rows = tqdm(read_posts(path, self.options), "reading", unit=" posts", leave=False, disable=None)
+        for position, row in enumerate(rows, 1):
+            if isinstance(row, BadRow):
+                faults.append((row.line, row.reason))
+            elif isinstance(row, FilePost):
+                time = (row.time - EPOCH) // timedelta(microseconds=1) if row.time else None
+                post = Post(row.text, row.author, time, row.id or derived_id(row.text, row.author, time), row.point)
+                fault = size_problem(*(len(part.encode()) for part in (post.id, post.text, post.author)))
+                if fault or post.id in posts:
+                    faults.append((row.line, fault or "an earlier post has its id"))
+                else:
+                    posts[post.id], records[position] = post, row
+        for line, reason in faults[:NAMED_BAD_ROWS]:
+            note(f"{path}: line {line}: {reason}")
         if faults:
-            click.echo(plain(f"{path}: left out {len(faults):,}, and kept {len(sorted_.new):,}"), err=True)
-        return incoming.take(sorted_.new)
+            note(f"{path}: left out {len(faults):,}, and kept {len(posts):,}")
+        feed = Feed(event_name(path), list(posts.values()), self.language, self.models, now())
+        feed.main_language()
+        return feed, records

@@ -15,7 +15,7 @@ from crisiswire_engine.lang import LANGUAGES
 from crisiswire_engine.models import Models
 from crisiswire_engine.pipeline import Budget
 from crisiswire_engine.settings import PRESETS
-from crisiswire_server.cli.evaluate_inputs import WHOLE_FILE, Recorder, references_beside
+from crisiswire_server.cli.evaluate_inputs import WHOLE_FILE, FeedReader, references_beside
 from crisiswire_server.cli.evaluate_tables import STYLES
 from crisiswire_server.cli.file_options import file_options
 from crisiswire_server.cli.server_options import model_options
@@ -72,17 +72,17 @@ def budget_options(command: Callback) -> Callback:
 
 
 def posts_options(command: Callback) -> Callback:
-    """Passes `files`, and a `recorder` to read them with."""
+    """Passes `files`, and a `reader` to read them with."""
 
     @click.argument("files", nargs=-1, required=True, type=FILE)
     @language_option
     @model_options
     @file_options
     @wraps(command)
-    def with_recorder(language: Any, models: dict[str, Any], read_options: Any, **others: Any) -> None:
-        command(recorder=Recorder(read_options, language, Models.from_files(**models)), **others)
+    def with_reader(language: Any, models: dict[str, Any], read_options: Any, **others: Any) -> None:
+        command(reader=FeedReader(read_options, language, Models.from_files(**models)), **others)
 
-    return with_recorder
+    return with_reader
 
 
 def scoring_options(command: Callback) -> Callback:

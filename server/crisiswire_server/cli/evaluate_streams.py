@@ -1,10 +1,9 @@
 """The commands of `crisiswire evaluate` that play posts to the engine."""
 
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +12,30 @@ from tqdm import tqdm
 
 from crisiswire_engine.evaluation import systems
 from crisiswire_engine.evaluation.clustering import report_clusters
-from crisiswire_engine.evaluation.comparison import Case, compare
-from crisiswire_engine.evaluation.plots import FORMATS, plot_sweep
+from crisiswire_engine.evaluation.comparison import Case, Lines, compare
+from crisiswire_engine.evaluation.comparison import summaries as summaries_of
 from crisiswire_engine.evaluation.systems import Sweep, Systems
 from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.pipeline import Budget
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.report.briefing import DEFAULT_BUDGET
 from crisiswire_engine.settings import PRESETS, resolve
 from crisiswire_server.cli import evaluate_options as options
 from crisiswire_server.cli import evaluate_tables as tables
-from crisiswire_server.cli.evaluate_inputs import Recorder
+from crisiswire_server.cli.evaluate_inputs import FeedReader, read_lines
+from crisiswire_server.cli.evaluate_plots import FORMATS, plot_sweep
 from crisiswire_server.cli.query_options import settings_option
-from crisiswire_server.owner.briefing import DEFAULT_ITEMS
+from crisiswire_server.cli.terminal import plain
 
 
 @click.command()
 @click.option("--baselines", is_flag=True, help="Add DCBRTS's 30 baselines, or TASA's comparison methods.")
 @click.option("--ablations", is_flag=True, help="Add DCBRTS's Table 16, or TASA without each of its steps.")
+@click.option(
+    "--paper-model",
+    type=options.FILE,
+    help="A classifier from `train --preset paper`, for `paper`, its baselines and its ablations.",
+)
 @options.preset_option
 @settings_option
 @options.reporting
@@ -79,7 +86,7 @@ def sweep(vary: str, preset: str | None, settings: dict[str, str], plot: Path | 
 @options.posts_options
 def breakpoints(
     files: Sequence[Path],
-    recorder: Recorder,
+    reader: FeedReader,
     counts: Sequence[int],
     preset: str | None,
     settings: dict[str, str],
@@ -87,12 +94,10 @@ def breakpoints(
     style: str,
 ) -> None:
     """Print the summary as it stood at points in a stream. This needs no references."""
-    chosen, found = resolve(preset or "default", settings), []
-    for file in files:
-        recording = recorder.record(file, counts)
-        stops = sorted(set(counts)) or [len(recording.posts)]
-        for count, state in zip(stops, recording.play(chosen, stops), strict=True):
-            found.append((recording.place(count), count, recording.summary(state, budget or Budget(DEFAULT_ITEMS))))
+    chosen, found = resolve(preset or "default", settings), list[tuple[str, int, Lines]]()
+    for feed in [reader.feed(file, counts) for file in files]:
+        budgets = dict.fromkeys(sorted(counts) or [len(feed.posts)], budget or DEFAULT_BUDGET)
+        found += zip(map(feed.name_at, budgets), budgets, summaries_of(feed, chosen, budgets), strict=True)
     if style == "json":
         tables.print_json([{"name": name, "posts": count, "lines": lines} for name, count, lines in found])
     else:
@@ -108,7 +113,7 @@ def breakpoints(
 @options.posts_options
 def clusters(
     files: Sequence[Path],
-    recorder: Recorder,
+    reader: FeedReader,
     counts: Sequence[int],
     vary: str | None,
     preset: str | None,
@@ -122,10 +127,9 @@ def clusters(
     else:
         column, compared = "preset", {name: resolve(name, settings) for name in ([preset] if preset else PRESETS)}
     records = []
-    for file in files:
-        recording = recorder.record(file, counts)
-        for name, chosen in tqdm(compared.items(), "clustering", leave=False, disable=not sys.stderr.isatty()):
-            reports = report_clusters(recording, chosen, sorted(set(counts)) or [len(recording.posts)])
+    for feed in [reader.feed(file, counts) for file in files]:
+        for name, chosen in tqdm(compared.items(), "clustering", leave=False, disable=None):
+            reports = report_clusters(feed, chosen, sorted(set(counts)) or [len(feed.posts)])
             records += [{column: name} | asdict(report) for report in reports]
     tables.print_records(records, style)
 
@@ -140,21 +144,31 @@ def _compare_and_print(
     systems_for: Callable[[str], Systems],
     first_column: str,
     references: Mapping[Path, Sequence[tuple[int, Path]]],
-    recorder: Recorder,
+    reader: FeedReader,
     budget: Budget | None,
     seed: int,
     part: str,
     show: bool,
     style: str,
+    paper_model: Path | None = None,
 ) -> list[Case]:
     """A table for each language, since their systems differ. Every file is read before the slow part starts."""
-    events = [recorder.event(file, named) for file, named in references.items()]
-    work = [(event, systems_for(event.recording.language)) for event in events]
+    models = published = reader.models
+    if paper_model:
+        classifier = Classifier.from_file(paper_model)
+        published = replace(models, classifiers={**models.classifiers, classifier.language.code: classifier})
+    work = []
+    for file, named in references.items():
+        written = [(count, read_lines(path, reader.options.encoding)) for count, path in named]
+        feed, by_count = reader.feed(file, [count for count, _ in named]), defaultdict(list)
+        for count, lines in written:
+            by_count[count or len(feed.posts)].append(lines)
+        rows = systems_for(feed.main_language()).items()
+        work.append((feed, by_count, [(*row, models if row[0].startswith("default") else published) for row in rows]))
     by_language: dict[str, list[Case]] = defaultdict(list)
-    steps = sum(len(compared) + 1 for _, compared in work)
-    with tqdm(desc="summarizing", total=steps, leave=False, disable=not sys.stderr.isatty()) as bar:
-        for event, compared in work:
-            by_language[event.recording.language] += compare(event, compared, budget, seed, bar.update)
+    for feed, by_count, compared in work:
+        shown = tqdm(compared, plain(feed.name), leave=False, disable=None)
+        by_language[feed.main_language()] += compare(feed, by_count, shown, budget, seed)
     if style == "json":
         tables.print_json({language: tables.comparison_json(cases) for language, cases in by_language.items()})
     else:

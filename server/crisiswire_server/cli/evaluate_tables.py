@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from crisiswire_engine.evaluation.comparison import Case, Result, overall
-from crisiswire_engine.evaluation.rouge import MEASURES, Scores
+from crisiswire_engine.evaluation.rouge import MEASURES
 from crisiswire_server.cli.terminal import plain
 
 Cell = str | int | float | None
@@ -88,12 +88,8 @@ def comparison_json(cases: Sequence[Case]) -> dict[str, Any]:
     }
 
 
-def scores_json(scores: Scores) -> dict[str, Any]:
-    return {measure: score._asdict() for measure, score in scores.items()}
-
-
 def _result_json(result: Result) -> dict[str, Any]:
-    return scores_json(result.scores) | {"words": result.words}
+    return {measure: score._asdict() for measure, score in result.scores.items()} | {"words": result.words}
 
 
 def _described(case: Case) -> str:

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crisiswire_engine.dcbrts.views import DIMENSIONS, SEMANTIC, TERMS
+from crisiswire_engine.evaluation.briefings import Fact, Officer
 from crisiswire_engine.evaluation.classification import LabelScores, mean_of, score_labels
 from crisiswire_engine.evaluation.clustering import compactness
 from crisiswire_engine.evaluation.comparison import budget_like
@@ -36,6 +37,19 @@ def test_cowts_finds_what_trying_every_subset_finds(posts, budget):
     best = max(worth(np.flatnonzero(subset)) for subset in product((0, 1), repeat=len(posts)))
     chosen = best_cover([np.array(sorted(words)) for words, _ in posts], weights, [size for _, size in posts], budget)
     assert worth(chosen) == pytest.approx(best, rel=GAP)
+
+
+def test_lines_by_hand():
+    facts = [Fact(2, [1, 2], overtaken_at=4), Fact(2, [2, 3, 4]), Fact(1, [4, 5]), Fact(2, [9])]
+    early, late = Officer(facts, 3), Officer(facts, 5)
+    assert list(map(early.read, [2, 1, 3])) == [("useful", 2), ("repeated", 0), ("repeated", 0)]
+    assert list(map(late.read, [2, 3, 4, 6])) == [("stale", 0), ("useful", 2), ("useful", 1), ("noise", 0)]
+    assert [Officer(facts, upto).best_gain() for upto in (0, 3, 5, 9)] == [0, 4, 3, 5]
+
+
+def test_the_best_choice_has_twenty_lines_and_major_facts_first():
+    facts = [Fact(1 if wording < 30 else 2, [wording]) for wording in range(35)]
+    assert Officer(facts, 99).best_gain() == 5 * 2 + 15
 
 
 def test_compactness_by_hand():

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import product
 
@@ -13,6 +14,9 @@ from crisiswire.v1 import ingest_pb2, ingest_pb2_grpc, post_pb2, stream_pb2, str
 from crisiswire.v1.summary_pb2_grpc import SummaryServiceStub
 from crisiswire_engine.dcbrts.settings import BASELINES as ENGLISH_BASELINES
 from crisiswire_engine.evaluation.comparison import COWTS, HUMAN, RANDOM
+from crisiswire_engine.lang import LANGUAGES
+from crisiswire_engine.reader import Classifier
+from crisiswire_engine.reader.weights import SITUATIONAL
 from crisiswire_engine.tasa.settings import ABLATIONS
 from crisiswire_engine.tasa.settings import BASELINES as CHINESE_BASELINES
 from crisiswire_server.cli import commands
@@ -126,6 +130,18 @@ def test_every_baseline_and_ablation_runs_beside_the_yardsticks(flood, hongshui)
     (case,) = found["en"]["cases"]
     assert all(each["words"] <= case["budget"]["words"] for name, each in case["results"].items() if name != HUMAN)
     assert all(len(each["lines"]) <= 3 for each in found["zh"]["cases"][0]["results"].values())
+
+
+def test_the_paper_model_labels_for_the_papers_rows_alone(flood, tmp_path):
+    weights = Classifier.shipped(LANGUAGES["en"]).weights
+    bias = weights.output_bias.copy()
+    bias[SITUATIONAL] -= 1000
+    replace(weights, output_bias=bias).save(tmp_path / "deaf.npz")
+    usual, given = (
+        results("summaries", flood, *model)["en"]["mean"] for model in ((), ("--paper-model", tmp_path / "deaf.npz"))
+    )
+    assert [name for name in usual if usual[name] != given[name]] == ["paper"]
+    assert given["paper"]["words"] == 0
 
 
 def test_only_the_random_posts_depend_on_the_seed(flood):
