@@ -50,7 +50,7 @@ def test_gives_the_summary_that_grpc_gives(site, client, flood):
 def test_a_follower_gets_heartbeats_and_then_its_error(site, client, flood, monkeypatch):
     monkeypatch.setattr(json_transport, "HEARTBEAT_SECONDS", 0.05)
     with answering(site, "/api/GetSummary", {"stream": flood, "follow": True}) as response:
-        assert json.loads(next(line for line in response if line.strip()))["summary"]["postCount"] == "8"
+        assert json.loads(next(line for line in response if line.strip()))["summary"]["postCount"] == str(len(FLOOD))
         assert response.readline() == b"\n"
         client.delete_stream(flood)
         assert json.loads(response.read())["error"]["reason"] == "STREAM_NOT_FOUND"

@@ -153,7 +153,7 @@ def test_users_text_stays_text(open_page, site, client):
     expect(page.locator(".results :is(.author, .id, .text)")).to_contain_text([markup] * 3)
     expect(page.get_by_role("link", name="Open the original")).to_have_attribute("rel", "noreferrer")
     go_to(page, "Briefing")
-    expect(page.locator(".call :is(.place, .text, .state)")).to_contain_text([markup] * 3)
+    expect(page.locator(".call :is(.place, .text, .state)")).to_contain_text([markup, case.call.text, markup])
     page.locator(".call .link").click()
     expect(page.locator(".log :is(.did, .text, bdi)")).to_contain_text([markup] * 3)
     expect(page.locator(":is(main, dialog) :is(img, b)")).to_have_count(0)

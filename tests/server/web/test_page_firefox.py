@@ -39,7 +39,9 @@ def test_reads_dispatches_and_maps_while_posts_arrive(firefox, site, client, flo
         def found(_):
             return next((each for each in firefox.find_elements(By.CSS_SELECTOR, selector) if words in each.text), None)
 
-        return Wait(firefox, 60, ignored_exceptions=errors.StaleElementException).until(found, f"{selector} {words}")
+        return Wait(firefox, 60, ignored_exceptions=errors.StaleElementException).until(
+            found, message=f"{selector} {words}"
+        )
 
     firefox.navigate(f"{site.web_url}#stream={flood}")
     find(DEAD, "9")

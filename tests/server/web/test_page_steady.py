@@ -34,13 +34,13 @@ def test_no_row_moves_while_it_is_read_and_figures_stay_live(open_page, site, cl
     assert len(before) > 3
     client.ingest(flood, calls_for_help(4) + news() + report() + new_toll(14))
     expect(page.locator(DEAD)).to_have_text("14")
-    expect(page).to_have_title(re.compile("^4 new calls"))
+    expect(page).to_have_title(re.compile("^4 more calls"))
     assert rows.evaluate(PLACES) == before
     expect(
         page.locator(".outdated", has_text="rises to 9").or_(page.locator(".outdated", has_text="9 dead")).first
     ).to_contain_text("No longer in the report", use_inner_text=True)
 
-    press(page, "4 new calls · Show")
+    press(page, "4 more calls · Show")
     expect(page.locator(".call").first).to_contain_text("newborn")
     expect(page.locator(".outdated, .pill")).to_have_count(0)
 
@@ -57,7 +57,7 @@ def test_a_pause_keeps_everything_and_counts_what_waits(page, client, flood):
     client.ingest(flood, new_toll(20))
     expect(page.locator(".pill")).to_contain_text("2 new posts")
     client.ingest(flood, calls_for_help(1))
-    expect(page.locator(".pill")).to_contain_text("1 new call")
+    expect(page.locator(".pill")).to_contain_text("1 more call")
     expect(page.locator(".status")).to_have_text("Paused")
     assert page.locator("main").inner_text() == before
     press(page, "Resume")
@@ -74,7 +74,7 @@ def test_an_unattended_page_catches_up_and_refuses_a_press_meant_for_the_row_bef
     aim = middle(page.locator(".call .resolve").first)
     page.mouse.move(5, 300)
     client.ingest(flood, calls_for_help(1))
-    expect(page.locator(".pill")).to_contain_text("1 new call")
+    expect(page.locator(".pill")).to_contain_text("1 more call")
     expect(page.locator(".call").last).to_contain_text("newborn")
     while page.locator(".pill").count():
         page.clock.run_for(400)
@@ -91,7 +91,7 @@ def test_resolve_reaches_the_call_that_was_meant(page, client, flood, view):
     aim = middle(call_row(page, ROOF_CALL).locator(".resolve"))
     page.mouse.move(*aim)
     client.ingest(flood, calls_for_help(3))
-    expect(page.locator(".pill")).to_contain_text("3 new calls")
+    expect(page.locator(".pill")).to_contain_text("3 more calls")
     page.mouse.dblclick(*aim)
     expect(call_row(page, ROOF_CALL)).to_contain_text("Resolved")
     expect(page.locator(".count", has_text=re.compile("^5 (open|of 5)"))).to_be_visible()
@@ -104,7 +104,7 @@ def test_resolve_reaches_the_call_that_was_meant(page, client, flood, view):
     button = call_row(page, LOST_CALL).locator(".resolve")
     button.focus()
     client.ingest(flood, calls_for_help(2, first=3))
-    expect(page.locator(".pill")).to_contain_text("5 new calls")
+    expect(page.locator(".pill")).to_contain_text("5 more calls")
     for _ in range(3):
         page.keyboard.press("Enter")
     expect(call_row(page, LOST_CALL)).to_contain_text("Resolved")

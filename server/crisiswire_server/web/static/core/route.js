@@ -18,8 +18,12 @@ export function route() {
   return { ...fields, view: Object.hasOwn(FILTERS, fields.view) ? fields.view : "briefing" };
 }
 
+/** "Since I last looked" narrows only the briefing. */
+export const isIdle = ({ view, period }) => period === "lastLook" && view !== "briefing";
+
 export function filters() {
   const here = route();
+  if (isIdle(here)) delete here.period;
   return Object.fromEntries(FILTERS[here.view].filter((name) => here[name]).map((name) => [name, here[name]]));
 }
 

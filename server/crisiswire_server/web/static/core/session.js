@@ -13,6 +13,8 @@ import { release } from "./steady.js";
 import { FIRST_LIMITS, events, state, update } from "./state.js";
 
 const POLL_MS = 3_000;
+/** A longer list is read again less often. */
+const ROWS_A_POLL = 100;
 const PERIOD_MS = 60_000;
 
 const LISTS = {
@@ -27,6 +29,7 @@ let following = new AbortController();
 let shown = {};
 let listWanted = false;
 let timelineOutdated = false;
+let refreshes = 0;
 let signingIn = false;
 
 export function start() {
@@ -120,7 +123,8 @@ function openList(view, [method, field, request, pageSize]) {
 async function refreshView() {
   if (state.link !== "live" || isFrozen()) return;
   const { list } = state;
-  const wanted = { search: false, timeline: timelineOutdated }[route().view] ?? true;
+  const due = ++refreshes % Math.ceil((list?.items?.length || 1) / ROWS_A_POLL) === 0;
+  const wanted = { search: false, timeline: timelineOutdated }[route().view] ?? due;
   timelineOutdated = false;
   if (list && !list.loading && (wanted || list.error)) await list.reload(list.error ? release : update);
   await refreshCases();

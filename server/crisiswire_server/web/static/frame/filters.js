@@ -3,7 +3,7 @@
 import { button, form, h } from "../core/dom.js";
 import { catchUp } from "../core/last-look.js";
 import { ASSIGNED_TO, HOURS, areaOf, isFiltered } from "../core/query.js";
-import { FILTERS, filters, go, route } from "../core/route.js";
+import { FILTERS, filters, go, isIdle, route } from "../core/route.js";
 import { announce, state, update } from "../core/state.js";
 import { formatTime, t } from "../words/words.js";
 import { exportBriefing, exportCases } from "./exporting.js";
@@ -34,6 +34,7 @@ function apply() {
     const instant = values[name] === onClock(route()[name]) ? route()[name] : values[name];
     values[name] = values.period === "range" && instant && new Date(instant).toJSON();
   }
+  if (isIdle(route())) values.period ||= route().period;
   go(values);
 }
 

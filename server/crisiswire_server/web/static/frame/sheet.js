@@ -20,6 +20,7 @@ export function drawSheet() {
       null,
       h("h2", { id: "sheet-title" }, sheet.title),
       h("span", { class: "count", role: "status" }, sheet.unsaved?.size > 0 && t("saving")),
+      sheet.before && button(t("back"), () => update({ sheet: sheet.before })),
       button(t("close"), close),
     );
   show(dialog, sheet && h("div", { key: sheet.title, class: "sheet", tabindex: -1 }, header, sheet.draw()));

@@ -16,9 +16,11 @@ import { markers } from "./markers.js";
 import { credit, tiles } from "./tiles.js";
 
 const RULER_PIXELS = 110;
+const LIST_ROWS = 30;
 
 let fitted = null;
 let chosen = new Set();
+let longest = LIST_ROWS;
 
 const sizes = new ResizeObserver(([{ contentRect }]) => {
   if (contentRect.width) Object.assign(camera, { width: contentRect.width, height: contentRect.height });
@@ -57,7 +59,14 @@ export function mapView(pages, summary) {
     release();
   };
   const here = placed.filter(({ key }) => chosen.has(key));
-  const rows = (name, listed) => steadyRows(name, listed, ({ key }) => key, row);
+  const lengthen = () => {
+    longest *= 2;
+    release();
+  };
+  const rows = (name, listed) => {
+    const list = steadyRows(name, listed.slice(0, longest), ({ key }) => key, row);
+    return list && [list, listed.length > longest && button(t("more"), lengthen, { class: "more" })];
+  };
   const selection = rows("chosen", here);
   const where = [...new Set(here.map(({ place }) => whereabouts(place)))];
   const total = pages.first?.totalCount;

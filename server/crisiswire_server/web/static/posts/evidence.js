@@ -3,7 +3,7 @@
 import { button, h } from "../core/dom.js";
 import { Pages } from "../core/pages.js";
 import { route } from "../core/route.js";
-import { update } from "../core/state.js";
+import { state, update } from "../core/state.js";
 import { meta, postText, time } from "../frame/parts.js";
 import { t } from "../words/words.js";
 import { MOST_IDS, markButtons } from "./corrections.js";
@@ -27,7 +27,7 @@ export function openEvidence(title, statement, details) {
     details?.(),
     postList("sources", t("results"), pages, claim.postCount),
   ];
-  update({ sheet: { title, draw, claim, pages } });
+  update({ sheet: { title, draw, claim, pages, before: state.sheet } });
 }
 
 export const evidenceButton = (label, title, claim) =>

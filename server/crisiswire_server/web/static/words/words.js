@@ -2,7 +2,8 @@
 
 import { CHINESE } from "./chinese.js";
 import { ENGLISH } from "./english.js";
-import { announce, update } from "../core/state.js";
+import { announce } from "../core/state.js";
+import { release } from "../core/steady.js";
 
 const preferred = localStorage.getItem("language") ?? navigator.language;
 let current = wordingOf(preferred.startsWith("zh") ? "zh" : "en");
@@ -27,7 +28,7 @@ export const apiLanguage = () => (current.code === "zh" ? "LANGUAGE_CHINESE" : "
 export function switchLanguage() {
   current = wordingOf(current.code === "zh" ? "en" : "zh");
   localStorage.setItem("language", current.code);
-  update();
+  release();
   announce("ask");
 }
 
@@ -55,4 +56,4 @@ export const timeZone = () => current.thisYear.resolvedOptions().timeZone;
 
 /** The server's own message is in English, so only English phrases quote it. */
 export const explain = (error) =>
-  t([error?.reason, error?.code].find((key) => key in current.words) ?? "failed", error?.message ?? "");
+  t([error?.reason, error?.code].find((key) => Object.hasOwn(current.words, key)) ?? "failed", error?.message ?? "");
