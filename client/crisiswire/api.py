@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from crisiswire.alerts import AlertCalls
 from crisiswire.arguments import enum_value, several
 from crisiswire.calls import Caller
 from crisiswire.cases import CaseCalls
@@ -15,7 +16,7 @@ from crisiswire.summaries import SummaryCalls
 from crisiswire.v1.post_pb2 import Language
 
 
-class Api(SummaryCalls, EvidenceCalls, CaseCalls, StreamCalls):
+class Api(SummaryCalls, EvidenceCalls, CaseCalls, StreamCalls, AlertCalls):
     def __init__(
         self,
         address: str | Sequence[str] = DEFAULT_ADDRESS,

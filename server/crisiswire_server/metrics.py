@@ -10,6 +10,7 @@ class Metrics:
         posts = Counter("crisiswire_posts", "Posts received, by outcome", ["outcome"], registry=registry)
         self._outcomes = [posts.labels(outcome) for outcome in ("stored", "already_stored", "rejected")]
         self.errors = Counter("crisiswire_errors", "Calls that failed", ["method", "reason"], registry=registry)
+        self.alerts = Counter("crisiswire_alerts", "Attempts to send an alert", ["outcome"], registry=registry)
         self.backlog = Gauge("crisiswire_backlog_posts", "Posts waiting for their commit", registry=registry)
         self.followers = Gauge("crisiswire_followers", "Calls that follow a summary", registry=registry)
         self.ingest_seconds = Histogram("crisiswire_ingest_seconds", "From a request to its answer", registry=registry)

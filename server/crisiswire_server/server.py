@@ -71,6 +71,8 @@ async def running(config: ServerConfig) -> AsyncIterator[Running]:
         owners = await _start_owners(config)
         stack.push_async_callback(owners.close)
         service = Service(store, owners, Metrics())
+        service.dispatcher.start()
+        stack.push_async_callback(service.dispatcher.close)
         stack.callback(asyncio.create_task(_expire_posts(service, config.retention_check_seconds)).cancel)
         address = await _serve_grpc(config, store, service, gate, stack)
         web_url = await _serve_web(config, config.web, service, gate, stack) if config.web else ""

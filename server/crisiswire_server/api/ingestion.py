@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncGenerator, AsyncIterable
+from collections.abc import AsyncGenerator, AsyncIterable, Callable
 from dataclasses import dataclass
 
 from crisiswire.limits import MAX_BATCH_POSTS
@@ -83,8 +83,11 @@ class Run:
 
 
 class Ingestion:
-    def __init__(self, owners: Owners, turns: Turns, metrics: Metrics, *, has_tray: bool) -> None:
+    def __init__(
+        self, owners: Owners, turns: Turns, metrics: Metrics, on_commit: Callable[[str], None], *, has_tray: bool
+    ) -> None:
         self._owners, self._turns, self._metrics = owners, turns, metrics
+        self._on_commit = on_commit
         self._shared = SharedCommits(owners) if has_tray else None
         self._waiting: dict[str, deque[Run]] = {}
         self._committers: set[asyncio.Task[None]] = set()
@@ -145,6 +148,7 @@ class Ingestion:
                 if not run.answer.done():
                     run.answer.set_exception(error)
             return
+        self._on_commit(stream)
         self._metrics.count_posts(done.stored, done.already_stored, done.rejected)
         responses = iter(done.responses)
         for run in group:

@@ -11,7 +11,9 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 from grpc import StatusCode
 
-from crisiswire.v1 import case_pb2, evidence_pb2, ingest_pb2, stream_pb2, summary_pb2
+from crisiswire.v1 import alert_pb2, case_pb2, evidence_pb2, ingest_pb2, stream_pb2, summary_pb2
+from crisiswire_server.alerts.dispatcher import Dispatcher
+from crisiswire_server.api.alerts import AlertService
 from crisiswire_server.api.cases import CaseService
 from crisiswire_server.api.evidence import EvidenceService
 from crisiswire_server.api.ingestion import Ingestion
@@ -27,10 +29,12 @@ from crisiswire_server.storage.store import Store
 
 METHODS = {
     method.name: method
-    for module in (ingest_pb2, summary_pb2, stream_pb2, evidence_pb2, case_pb2)
+    for module in (ingest_pb2, summary_pb2, stream_pb2, evidence_pb2, case_pb2, alert_pb2)
     for service in module.DESCRIPTOR.services_by_name.values()
     for method in service.methods
 }
+CORRECTIONS = "CreateMark", "DeleteMark", "DeletePosts", "SetTrustedAuthors", "OpenCase", "UpdateCase"
+"""They can raise an alert, as a post can."""
 
 logger = structlog.get_logger()
 
@@ -49,10 +53,12 @@ class Method:
 class Service:
     def __init__(self, store: Store, owners: Owners, metrics: Metrics) -> None:
         self._store, self._owners, self._turns, self.metrics = store, owners, Turns(), metrics
-        self._ingestion = Ingestion(owners, self._turns, metrics, has_tray=bool(store.tray))
+        self.dispatcher = dispatcher = Dispatcher(store, owners, self._turns, metrics)
+        self._ingestion = Ingestion(owners, self._turns, metrics, dispatcher.notice, has_tray=bool(store.tray))
         self._summaries = summaries = SummaryService(owners, self._turns, metrics)
         streams, evidence = StreamService(store, owners, self._turns), EvidenceService(owners, self._turns)
         cases = CaseService(owners, self._turns)
+        alerts = AlertService(store, owners, self._turns, dispatcher)
         handlers: dict[str, Callable[..., Any]] = {
             "ClassifyAndIngest": self._ingestion.serve,
             "GetSummary": summaries.get_summary,
@@ -78,7 +84,12 @@ class Service:
             "SplitCase": cases.split_case,
             "UndoCaseChange": cases.undo_case_change,
             "ExportCases": cases.export_cases,
+            "SetAlertRule": alerts.set_rule,
+            "ListAlertRules": alerts.list_rules,
+            "DeleteAlertRule": alerts.delete_rule,
+            "TestAlertRule": alerts.test_rule,
         }
+        handlers |= {name: alerts.noticing(handlers[name]) for name in CORRECTIONS}
         self.methods = {name: Method(descriptor, handlers[name]) for name, descriptor in METHODS.items()}
 
     def failure(self, method: str, error: Exception) -> ServiceError:

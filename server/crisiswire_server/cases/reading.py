@@ -56,7 +56,7 @@ class Reader:
         queue, wanted, size = self.queue, request.filter, page_size(request.page_size)
         token = read_token(request.page_token, tuple[int, int, int, int])
         horizon = token[0] if token else int(queue.born.max(initial=0))
-        found = self._matching(wanted, naming_place) & (queue.born <= horizon)
+        found = self.matching(wanted, naming_place) & (queue.born <= horizon)
         counts = np.bincount(queue.status[found], minlength=max(Status) + 1).tolist()
         response = pb.ListCasesResponse(
             counts=pb.CaseCounts(
@@ -122,7 +122,7 @@ class Reader:
         sign = -1 if order == pb.CASE_ORDER_NEWEST else 1
         return sign * self.queue.start, sign * self.queue.ids
 
-    def _matching(self, wanted: pb.CaseFilter, naming_place: Ints) -> Mask:
+    def matching(self, wanted: pb.CaseFilter, naming_place: Ints) -> Mask:
         queue, found = self.queue, np.ones(len(self.queue), np.bool_)
         if wanted.ids:
             found &= np.isin(queue.ids, wanted.ids)

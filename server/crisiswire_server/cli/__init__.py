@@ -28,6 +28,7 @@ COMMANDS = {
     "cases": "cases",
     "marks": "evidence",
     "delete-posts": "evidence",
+    "alerts": "alerts",
     "streams": "streams",
     "health": "health",
     "prepare": "first_run",

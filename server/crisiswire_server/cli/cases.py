@@ -10,31 +10,26 @@ from typing import Any
 import click
 
 from crisiswire import CaseFilter, Client
-from crisiswire.arguments import enum_names
 from crisiswire.limits import MAX_PAGE_SIZE
 from crisiswire.v1 import case_pb2 as pb
 from crisiswire.v1.summary_pb2 import NeedKind
 from crisiswire_server.cli.client_options import Command, ListingGroup, client_options, with_flags
-from crisiswire_server.cli.query_options import LARGEST_ID, format_option, gathered, moment
+from crisiswire_server.cli.query_options import LARGEST_ID, choice_of, format_option, gathered, moment
 from crisiswire_server.cli.server_options import setting
 from crisiswire_server.cli.terminal import counted, joined, label, local_time, note, show, show_json
 
 ID = click.IntRange(0, LARGEST_ID)
 
 
-def _choice(enum: Any) -> click.Choice[str]:
-    return click.Choice([name.replace("_", "-") for name in enum_names(enum)])
-
-
 case_filter_options = gathered(
     "chosen",
     CaseFilter,
     [field.name for field in fields(CaseFilter)],
-    click.option("--status", "statuses", type=_choice(pb.CaseStatus), multiple=True, help="May be repeated."),
+    click.option("--status", "statuses", type=choice_of(pb.CaseStatus), multiple=True, help="May be repeated."),
     click.option("--active", is_flag=True, help="Open, assigned, or resolved with a fresh plea."),
     click.option("--flagged", is_flag=True, help="Those that a later post has flagged."),
     click.option("--assignee", metavar="NAME"),
-    click.option("--kind", "kinds", type=_choice(NeedKind), multiple=True, help="May be repeated."),
+    click.option("--kind", "kinds", type=choice_of(NeedKind), multiple=True, help="May be repeated."),
     click.option("--place", help="In this place, or with these words in the address."),
     click.option("--event", metavar="ID"),
     click.option("--from", "start_time", type=moment, metavar="TIME", help="First posted since a time or an age: 2h."),
@@ -55,7 +50,7 @@ def cases() -> None:
 
 @cases.command("list")
 @click.argument("stream")
-@click.option("--order", type=_choice(pb.CaseOrder), help="By default, the most urgent first.")
+@click.option("--order", type=choice_of(pb.CaseOrder), help="By default, the most urgent first.")
 @click.option("--limit", type=ID, default=50, show_default=True, help="0 lists all.")
 @case_filter_options
 @format_option
@@ -86,7 +81,7 @@ def show_case(client: Client, stream: str, case_id: int, style: str) -> None:
 @cases.command()
 @changing(
     click.argument("case_id", type=ID),
-    click.option("--status", type=_choice(pb.CaseStatus)),
+    click.option("--status", type=choice_of(pb.CaseStatus)),
     click.option("--assignee", metavar="NAME", help='Who is on it, or "" for nobody.'),
     click.option("--note", default="", help="A note to add."),
     click.option("--address", default="", help="The right address."),
@@ -100,7 +95,7 @@ def update(client: Client, stream: str, case_id: int, version: int | None, style
 
 
 @cases.command("open")
-@changing(click.argument("post_id"), click.option("--kind", "kinds", type=_choice(NeedKind), multiple=True))
+@changing(click.argument("post_id"), click.option("--kind", "kinds", type=choice_of(NeedKind), multiple=True))
 def open_case(client: Client, stream: str, post_id: str, style: str, **details: Any) -> None:
     """Open a case for a post whose call was missed."""
     _show(client.open_case(stream, post_id, **details), style)

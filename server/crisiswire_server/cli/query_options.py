@@ -22,6 +22,10 @@ _DURATION = re.compile(r"([1-9]\d{0,6})([smhdw])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
+def choice_of(enum: Any) -> click.Choice[str]:
+    return click.Choice([name.replace("_", "-") for name in enum_names(enum)])
+
+
 def duration(text: str) -> timedelta:
     if not (found := _DURATION.fullmatch(text)):
         raise ValueError(f"{text!r} is not a length of time such as 90m, 12h or 30d")
@@ -115,7 +119,7 @@ filter_options = gathered(
     click.option(
         "--category",
         "categories",
-        type=click.Choice([name.replace("_", "-") for name in enum_names(Category)]),
+        type=choice_of(Category),
         multiple=True,
         help="Posts of this category. May be repeated.",
     ),

@@ -81,7 +81,7 @@ class Web:
         is_spent = headers.get("X-RateLimit-Remaining") == "0"
         until = headers.get("Retry-After") or (headers.get("X-RateLimit-Reset") if is_spent else None)
         if until:
-            seconds = min(_seconds_until(until, headers.get("Date", "")), LONGEST_WAIT_SECONDS)
+            seconds = min(seconds_until(until, headers.get("Date", "")), LONGEST_WAIT_SECONDS)
             self._not_before[url.origin()] = time.monotonic() + max(seconds, self.seconds_to_wait(url))
 
     def _refusal(self, url: URL, status: int) -> SourceError:
@@ -118,7 +118,7 @@ def _tls_reason(error: aiohttp.ClientSSLError) -> str:
     return cause.verify_message if isinstance(cause, ssl.SSLCertVerificationError) else type(cause).__name__
 
 
-def _seconds_until(until: str, date: str) -> float:
+def seconds_until(until: str, date: str) -> float:
     """Seconds, or a moment by the host's own clock, which may differ from ours."""
     if until.isdecimal() and len(until) < 10:
         return int(until)

@@ -20,6 +20,8 @@ from crisiswire_engine.report.briefing import Briefing, Query, UnknownEventError
 from crisiswire_engine.settings import resolve
 from crisiswire_engine.stream import Stream
 from crisiswire_server import clock
+from crisiswire_server.alerts.changes import Changes
+from crisiswire_server.alerts.watch import Watch
 from crisiswire_server.cases.desk import Desk
 from crisiswire_server.errors import ServiceError, invalid, not_found
 from crisiswire_server.owner.briefing import query_of
@@ -60,9 +62,11 @@ class LiveStream:
         self.index = IdIndex(scratch)
         self.unfed: list[Record] = []
         """Posts from shared commits. `Residents` has the engine catch up on them before any other use."""
-        self._saved_at = self._unsaved_bytes = self._edits = 0
+        self._saved_at = self._unsaved_bytes = self.edits = 0
         self.summaries, self.copies, self.erasures = Summaries(), Copies(log, self.engine.archive), 0
         self.cases = Desk(log, self.engine, self.messages, self.copies, self.find)
+        changes = Changes(self.engine, self.messages, Lanes(self.settings, models))
+        self.alerts = Watch(info.name, log, self.cases, changes)
         with log.view() as view:
             self._load(view)
         self.save()
@@ -70,7 +74,7 @@ class LiveStream:
     @property
     def version(self) -> tuple[str, int, int, int]:
         """Changes whenever a summary may."""
-        return self.info.key, self.log.epoch, self.log.totals.next_seq, self._edits
+        return self.info.key, self.log.epoch, self.log.totals.next_seq, self.edits
 
     def ingest(self, requests: Sequence[ClassifyAndIngestRequest]) -> Ingested:
         incoming = Incoming.of([post for request in requests for post in request.posts])
@@ -133,6 +137,7 @@ class LiveStream:
             window = seqs[start : start + REPLAY_WINDOW]
             with self.log.view() as view:
                 gone = list(replay(view, window))
+            self.alerts.book.forget(window)
             with self.cases.erasing(window):
                 self.log.delete(window)
                 self._saved_at = 0
@@ -144,7 +149,7 @@ class LiveStream:
         self.save(after=1)
 
     def edited(self) -> None:
-        self._edits += 1
+        self.edits += 1
         self.summaries.outdate()
 
     def forget_reads(self) -> None:

@@ -13,7 +13,10 @@ CATALOG_STEPS: Steps = (
             stream TEXT PRIMARY KEY, name TEXT UNIQUE, language INTEGER NOT NULL, preset TEXT NOT NULL,
             settings TEXT NOT NULL, retention BIGINT NOT NULL, created BIGINT NOT NULL)""",
     ),
-    ("ALTER TABLE streams ADD trusted TEXT NOT NULL DEFAULT '[]'",),
+    (
+        "ALTER TABLE streams ADD trusted TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE streams ADD alerting INTEGER NOT NULL DEFAULT 0",
+    ),
 )
 LOG_STEPS: Steps = (
     (

@@ -33,6 +33,8 @@ class StreamInfo:
     """Names the log. It is random, so a stream's name is never a path."""
     trusted: tuple[str, ...] = ()
     """The authors who outweigh the crowd."""
+    alerting: bool = False
+    """Its log may hold rules for alerts."""
 
 
 def stream_exists(name: str) -> ServiceError:
@@ -74,9 +76,11 @@ class Store:
             info.created,
             info.key,
             json.dumps(info.trusted),
+            int(info.alerting),
         )
         with self.backend.catalog.writing() as session:
-            sql = f"INSERT INTO streams ({COLUMNS}, trusted) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+            sql = f"""INSERT INTO streams ({COLUMNS}, trusted, alerting) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT DO NOTHING"""
             created = session.execute(sql, values).rowcount
         if not created:
             self.backend.drop_log(info.key)
@@ -96,6 +100,12 @@ class Store:
 
     def expiring(self) -> list[StreamInfo]:
         return self._select("name IS NOT NULL AND retention > 0")
+
+    def alerting(self) -> list[StreamInfo]:
+        return self._select("name IS NOT NULL AND alerting > 0")
+
+    def set_alerting(self, name: str, alerting: bool) -> None:
+        self._set(name, "alerting", int(alerting))
 
     def set_retention(self, name: str, retention: int) -> None:
         self._set(name, "retention", retention)
@@ -138,11 +148,11 @@ class Store:
 
     def _select(self, condition: str, *parameters: object) -> list[StreamInfo]:
         with self.backend.catalog.reading() as session:
-            listed = "trusted" if self.backend.catalog.format_in(session) >= 2 else "'[]'"
+            listed = "trusted, alerting" if self.backend.catalog.format_in(session) >= 2 else "'[]', 0"
             rows = session.execute(f"SELECT {COLUMNS}, {listed} FROM streams WHERE {condition}", parameters).fetchall()
         return [
             StreamInfo(
-                name, language, preset, json.loads(settings), retention, created, key, tuple(json.loads(trusted))
+                name, language, preset, json.loads(settings), kept, made, key, tuple(json.loads(trusted)), bool(on)
             )
-            for name, language, preset, settings, retention, created, key, trusted in rows
+            for name, language, preset, settings, kept, made, key, trusted, on in rows
         ]

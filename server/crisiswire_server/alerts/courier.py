@@ -1,0 +1,41 @@
+"""One attempt to deliver a message. The libraries for it are imported only once there is one."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+import structlog
+
+from crisiswire_server.alerts.destination import Failure
+from crisiswire_server.alerts.text import finished
+from crisiswire_server.alerts.watch import Parcel
+from crisiswire_server.logs import where_raised
+
+if TYPE_CHECKING:
+    from aiohttp import ClientSession
+
+logger = structlog.get_logger()
+
+
+class Courier:
+    def __init__(self) -> None:
+        self._session: ClientSession | None = None
+
+    async def send(self, parcel: Parcel) -> Failure | None:
+        to = parcel.destination
+        try:
+            message = await asyncio.to_thread(finished, parcel.message, parcel.rule)
+            if not to.secret:
+                from crisiswire_server.alerts import notifier
+
+                return await notifier.notify(to.address, message)
+            from crisiswire_server.alerts import webhook
+
+            self._session = self._session or webhook.new_session()
+            return await webhook.post(self._session, to, message)
+        except Exception as error:
+            logger.error("alert failed", error=type(error).__name__, at=where_raised(error))
+            return Failure("the server failed; its log says where")
+
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
