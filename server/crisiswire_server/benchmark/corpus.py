@@ -15,12 +15,26 @@ START = datetime(2020, 1, 1, tzinfo=UTC)
 POSTS_A_SECOND = 10
 PIECE = re.compile(r"[\u4e00-\u9fff]{1,4}|[^\s\u4e00-\u9fff]+\s*")
 NEW_LETTERS = {"en": "abcdefghijklmnopqrstuvwxyz", "zh": "".join(map(chr, range(0x5C70, 0x5CF0)))}
+FICTIONAL_CALLS = {
+    "en": "Family of 4 trapped on the roof at {0} Elm Street, Houston. Need rescue now, call 555-{0}-0142",
+    "zh": "求助！郑州市金水区榆树路{0}号一家四口被困，水位还在上涨，急需救援，电话10000000{0}",
+}
+TOWNS = {"en": ("Houston", 29.76, -95.36), "zh": ("郑州", 34.75, 113.65)}
 
 
 @dataclass(frozen=True)
 class Corpus:
     language: str
     texts: Sequence[str]
+
+    @property
+    def town(self) -> tuple[str, float, float]:
+        """That of the calls, with its latitude and longitude."""
+        return TOWNS[self.language]
+
+    def call(self, number: int) -> Post:
+        """Each has a door and a phone of its own."""
+        return Post(FICTIONAL_CALLS[self.language].format(200 + number), f"call-{number}", author=f"caller-{number}")
 
     def spliced(self, chance: random.Random) -> str:
         """The first half of one post, an invented word, and the second half of another."""

@@ -2,112 +2,103 @@
 
 import tempfile
 import time
-import urllib.request
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
-from statistics import median
 
-from crisiswire import Client, Filter
+from crisiswire import Client, Post
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
-from crisiswire_server.benchmark.corpus import PIECE, Corpus
-from crisiswire_server.benchmark.rig import ROUNDS, Rig, Row, command, percentile_99, rig, seconds
+from crisiswire_server.benchmark.alerting import call_to_alert
+from crisiswire_server.benchmark.corpus import Corpus
+from crisiswire_server.benchmark.questions import Question, corrections, questions
+from crisiswire_server.benchmark.rig import Rig, Row, command, paced, percentile_99, rig, seconds
 
 STREAM = "long"
-ARRIVALS_A_SECOND = 5000
+ARRIVALS_A_SECOND, REQUESTS_A_SECOND = 5000, 50
+MOST_SAMPLES = 100
 
 
 def long_stream(corpus: Corpus, size: int) -> Iterator[Row]:
-    tenth, readings = size // 10, []
+    span = f"{size // 10:,} → {size:,} posts"
     with rig(corpus) as server, Client(server.address) as client:
-        for start, stop in (0, tenth), (tenth, size):
-            server.send(corpus.requests(STREAM, corpus.posts(start, stop)))
-            server.summarize(STREAM)
-            reading = {"Memory": f"{server.megabytes():.0f} MB"}
-            timed = _questions(corpus, server, client, stop)
-            readings.append(reading | {name: f"{seconds(question):.2f} s" for name, question in timed.items()})
-        for name in readings[0]:
-            yield Row(f"{name}, at {tenth:,} posts → at {size:,}", f"{readings[0][name]} → {readings[1][name]}")
-        yield Row(
-            f"GetSummary at {size:,} while {ARRIVALS_A_SECOND:,}/s arrive, p99", _under_load(corpus, server, size)
-        )
-        server.kill()
-        restart = seconds(server.start) + seconds(lambda: server.summarize(STREAM))
-        yield Row(f"Restart after SIGKILL to first summary, at {size:,}", f"{restart:.2f} s")
-        yield Row(f"Ingest rate, from {tenth:,} posts → from {size:,}", _rates_young_and_old(corpus, server, size))
+        stream = _LongStream(corpus, server, client, size)
+        small, large = (list(stream.grown_to(posts)) for posts in (size // 10, size))
+    for row, later in zip(small, large, strict=True):
+        table = f"milliseconds, {span}" if row.interface else f"one stream, {span}"
+        yield row._replace(result=f"{row.result} → {later.result}", table=table)
 
 
-def _rates_young_and_old(corpus: Corpus, old: Rig, size: int) -> str:
-    """The same further posts go to the long stream and, by turns, to a short one on a fresh server."""
-    tenth, rounds = size // 10, []
-    for turn in range(ROUNDS):
-        start = 2 * size + turn * tenth
-        window = list(corpus.requests(STREAM, corpus.posts(start, start + tenth)))
-        with rig(corpus) as young:
-            young.send(corpus.requests(STREAM, corpus.posts(0, tenth)))
-            rounds.append([s.rate(STREAM, tenth, partial(s.send, window), s.summarize(STREAM)) for s in (young, old)])
-    return " → ".join(f"{median(rates):,.0f}/s" for rates in zip(*rounds, strict=True))
+class _LongStream:
+    def __init__(self, corpus: Corpus, server: Rig, client: Client, size: int) -> None:
+        self._corpus, self._server, self._client = corpus, server, client
+        self._window, self._samples = size // 25, min(size // 400, MOST_SAMPLES)
+        self._sent, self._call_numbers = 0, count()
 
-
-def _questions(corpus: Corpus, server: Rig, client: Client, posts: int) -> dict[str, Callable[[], object]]:
-    pieces = Counter(piece.strip() for text in corpus.texts[:2000] for piece in PIECE.findall(text))
-    word = next(piece for piece, _ in pieces.most_common() if piece.isalpha() and len(piece.encode()) > 5)
-    half = Filter(start_time=corpus.time_of(posts // 4), end_time=corpus.time_of(3 * posts // 4))
-
-    def back_up() -> None:
+    def grown_to(self, posts: int) -> Iterator[Row]:
+        server, summarize = self._server, partial(self._server.summarize, STREAM)
+        server.send(self._next(posts - self._window - self._sent))
+        before, window = self._client.summary(STREAM), list(self._next(self._window))
+        rate = server.rate(STREAM, self._window, partial(server.send, window), before.post_count)
+        yield Row("Ingest", f"{rate:,.0f}/s")
+        yield Row("Memory", f"{server.megabytes():,.0f} MB")
+        yield Row("Unchanged summary, p99", percentile_99([seconds(summarize) for _ in range(self._samples)]))
+        yield Row(f"Summary while {ARRIVALS_A_SECOND:,}/s arrive, p99", self._under_load())
+        calls = [self._corpus.call(next(self._call_numbers)) for _ in range(self._samples)]
+        yield Row("Call to alert, p99", call_to_alert(server, list(self._corpus.requests(STREAM, calls, 1))))
+        yield from self._answers(before.cursor)
         with tempfile.TemporaryDirectory() as folder:
-            command("backup", Path(folder) / "backup", "--data-dir", server.folder)
+            taken = seconds(partial(command, "backup", Path(folder) / "backup", "--data-dir", server.folder))
+        yield Row("Backup", f"{taken:.1f} s")
+        server.kill()
+        yield Row("Restart after SIGKILL, to a summary", f"{seconds(server.start) + seconds(summarize):.1f} s")
 
-    return {
-        "Summary of a category": lambda: client.summary(STREAM, filter=Filter(categories=["infrastructure"])),
-        "Summary of half the time": lambda: client.summary(STREAM, filter=half),
-        "Summary of a common word": lambda: client.summary(STREAM, filter=Filter(words=word)),
-        "Search": lambda: client.count_posts(STREAM, filter=Filter(words=word)),
-        "Timeline": lambda: client.timeline(STREAM),
-        "The page and its briefing": lambda: _load_page(server.web_address),
-        "Export as HTML": lambda: client.export(STREAM, "html"),
-        "Deleting an author": lambda: client.delete_posts(STREAM, [str(posts // 2)], author=f"author{posts // 20}"),
-        "Backup": back_up,
-    }
+    def _next(self, posts: int, each: int = 500) -> Iterator[ClassifyAndIngestRequest]:
+        start, self._sent = self._sent, self._sent + posts
+        return self._corpus.requests(STREAM, self._corpus.posts(start, self._sent), each)
 
+    def _under_load(self) -> str:
+        requests = list(self._next(self._window, ARRIVALS_A_SECOND // REQUESTS_A_SECOND))
+        with ThreadPoolExecutor() as background:
+            feeding = background.submit(self._server.send, (each for _, each in paced(requests, REQUESTS_A_SECOND)))
+            delays: list[float] = []
+            while not delays or not feeding.done():
+                time.sleep(0.05)
+                delays.append(seconds(partial(self._server.summarize, STREAM)))
+            feeding.result()
+        return percentile_99(delays)
 
-def _load_page(address: str) -> None:
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    opener.open(f"http://{address}/").read()
-    body, headers = f'{{"stream": "{STREAM}"}}'.encode(), {"Content-Type": "application/json"}
-    opener.open(urllib.request.Request(f"http://{address}/api/GetSummary", body, headers)).read()
+    def _answers(self, cursor: int) -> Iterator[Row]:
+        server, client = self._server, self._client
+        interfaces: dict[str, Callable[[Question], object]] = {
+            "SDK": lambda question: question.sdk(),
+            "HTTP": lambda question: server.over_http(question.method, question.body),
+            "command": lambda question: command(*question.command, "--server", server.address),
+        }
 
+        def timed(interface: str, asked: dict[str, Question]) -> Iterable[Row]:
+            for name, question in asked.items():
+                server.send(self._next(1))  # So that no answer is one that the server remembers.
+                yield Row(name, f"{1000 * seconds(partial(interfaces[interface], question)):,.0f}", interface)
 
-def _under_load(corpus: Corpus, server: Rig, size: int) -> str:
-    requests = list(corpus.requests(STREAM, corpus.posts(size, size + size // 10), ARRIVALS_A_SECOND // 50))
-
-    def paced() -> Iterator[ClassifyAndIngestRequest]:
-        started = time.perf_counter()
-        for index, request in enumerate(requests):
-            time.sleep(max(started + index / 50 - time.perf_counter(), 0))
-            yield request
-
-    server.summarize(STREAM)
-    with ThreadPoolExecutor() as background:
-        feeding = background.submit(server.send, paced())
-        delays: list[float] = []
-        while not delays or not feeding.done():
-            time.sleep(0.05)
-            delays.append(seconds(lambda: server.summarize(STREAM)))
-        feeding.result()
-    return percentile_99(delays)
+        asked = questions(self._corpus, client, STREAM, self._sent, cursor)
+        for interface in interfaces:
+            yield from timed(interface, asked)
+        for interface in interfaces:
+            source = next(self._corpus.posts(self._sent, self._sent + 1))
+            post = Post(source.text, f"corrected-{self._sent}", source.time, f"leaver-{self._sent}")
+            server.send(self._corpus.requests(STREAM, [post]))
+            yield from timed(interface, corrections(client, STREAM, post.id, post.author))
 
 
 def many_streams(corpus: Corpus, size: int) -> Iterator[Row]:
-    names, each = [f"stream-{index}" for index in range(max(size // 1000, 1))], 200
+    fewer, each, memory = max(size // 100_000, 1), 200, []
     with rig(corpus) as server:
-        feeds = (corpus.requests(name, corpus.posts(i * each, (i + 1) * each)) for i, name in enumerate(names))
-        server.send(chain.from_iterable(feeds))
-        for name in names:
-            server.summarize(name)
-        yield Row(
-            f"Memory with {len(names):,} streams of {each} posts, each summarized", f"{server.megabytes():,.0f} MB"
-        )
+        for numbers in range(fewer), range(fewer, 10 * fewer):
+            feeds = (corpus.requests(f"stream-{i}", corpus.posts(i * each, (i + 1) * each)) for i in numbers)
+            server.send(chain.from_iterable(feeds))
+            for number in numbers:
+                server.summarize(f"stream-{number}")
+            memory.append(f"{server.megabytes():,.0f} MB")
+    yield Row(f"Memory, {fewer:,} → {10 * fewer:,} summarized streams of {each} posts", " → ".join(memory))

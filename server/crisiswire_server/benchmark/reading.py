@@ -12,14 +12,11 @@ from pathlib import Path
 
 from crisiswire_server.benchmark.corpus import Corpus
 from crisiswire_server.benchmark.rig import Row, command, seconds
-from crisiswire_server.benchmark.throughput import as_fields
+from crisiswire_server.benchmark.throughput import as_fields, json_lines
 from crisiswire_server.files import read_posts
+from crisiswire_server.samples import SAMPLES
 
 Fields = list[dict[str, str]]
-
-
-def _json_lines(rows: Fields) -> bytes:
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
 
 
 def _write_csv(path: Path, rows: Fields) -> None:
@@ -38,13 +35,21 @@ def _write_xlsx(path: Path, rows: Fields) -> None:
 
 
 WRITERS: dict[str, Callable[[Path, Fields], object]] = {
-    "jsonl": lambda path, rows: path.write_bytes(_json_lines(rows)),
-    "jsonl.gz": lambda path, rows: path.write_bytes(gzip.compress(_json_lines(rows), 1)),
+    "jsonl": lambda path, rows: path.write_bytes(json_lines(rows)),
+    "jsonl.gz": lambda path, rows: path.write_bytes(gzip.compress(json_lines(rows), 1)),
     "json": lambda path, rows: path.write_text(json.dumps(rows, ensure_ascii=False), "utf-8"),
     "csv": _write_csv,
     "txt": lambda path, rows: path.write_text("\n".join(" ".join(row["text"].split()) for row in rows), "utf-8"),
     "xlsx": _write_xlsx,
 }
+
+
+def first_run(corpus: Corpus, _size: int) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as cache:
+        summarize = partial(command, "summarize", SAMPLES[corpus.language], XDG_CACHE_HOME=cache)
+        yield Row(
+            "`summarize` a sample, first run → second", f"{seconds(summarize):.1f} s → {seconds(summarize):.1f} s"
+        )
 
 
 def files(corpus: Corpus, size: int) -> Iterator[Row]:
@@ -57,9 +62,9 @@ def files(corpus: Corpus, size: int) -> Iterator[Row]:
             for path, count in zip(paths, counts, strict=True):
                 WRITERS[suffix](path, rows[:count])
             small, large = (seconds(partial(work, path)) for path in paths)
-            return Row(f"{name}, {counts[0]:,} posts → {counts[1]:,}", f"{small:.2f} s → {large:.2f} s")
+            return Row(f"{name}, {counts[0]:,} → {counts[1]:,} posts", f"{small:.2f} s → {large:.2f} s")
 
-        yield timed("`crisiswire summarize`", "jsonl", lambda path: command("summarize", path))
+        yield timed("`summarize`", "jsonl", lambda path: command("summarize", path))
         for suffix in WRITERS:
             if suffix == "xlsx" and not find_spec("openpyxl"):
                 yield Row("Reading xlsx", "not timed: writing one needs openpyxl")

@@ -1,5 +1,6 @@
 """A server process under test, and the stopwatch."""
 
+import json
 import os
 import signal
 import socket
@@ -7,10 +8,11 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import grpc
 
@@ -23,6 +25,7 @@ from crisiswire_server.benchmark.corpus import Corpus
 CRISISWIRE = (sys.executable, "-m", "crisiswire_server")
 CHANNEL_OPTIONS = [
     ("grpc.enable_http_proxy", 0),
+    ("grpc.use_local_subchannel_pool", 1),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 100),
 ]
@@ -34,6 +37,8 @@ ROUNDS = 3
 class Row(NamedTuple):
     measure: str
     result: str
+    interface: str = ""
+    table: str = "measure"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -42,12 +47,24 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def paced[Each](work: Iterable[Each], a_second: float) -> Iterator[tuple[float, Each]]:
+    """Each when it is due, with that time."""
+    started = time.perf_counter()
+    for index, each in enumerate(work):
+        due = started + index / a_second
+        time.sleep(max(due - time.perf_counter(), 0))
+        yield due, each
+
+
 def percentile_99(durations: Sequence[float]) -> str:
-    return f"{sorted(durations)[len(durations) * 99 // 100] * 1000:.1f} ms"
+    return f"{sorted(durations)[len(durations) * 99 // 100] * 1000:,.0f} ms"
 
 
-def command(*arguments: object) -> None:
-    subprocess.run([*CRISISWIRE, *map(str, arguments)], check=True, capture_output=True, env=_environment())
+def command(*arguments: object, **variables: str) -> None:
+    words = list(map(str, arguments))
+    done = subprocess.run([*CRISISWIRE, *words], check=False, capture_output=True, env=_environment() | variables)
+    if done.returncode:
+        raise ValueError(f"`crisiswire {' '.join(words)}` failed: {done.stderr.decode(errors='replace')[-500:]}")
 
 
 def _environment() -> dict[str, str]:
@@ -63,16 +80,8 @@ def _free_address() -> str:
 class Rig:
     def __init__(self, folder: Path, other_server: Sequence[str], workers: int) -> None:
         self.folder, self.address, self.web_address = folder, _free_address(), _free_address()
-        ours = (
-            *CRISISWIRE,
-            "serve",
-            "--log-level",
-            "error",
-            "--web-listen",
-            self.web_address,
-            "--workers",
-            str(workers or 1),
-        )
+        options = f"--log-level error --web-listen {self.web_address} --workers {workers or 1}"
+        ours = *CRISISWIRE, "serve", *options.split()
         self._command = [*(other_server or ours), "--listen", self.address, "--data-dir", str(folder)]
         self._cores = os.sched_getaffinity(0) if workers else {max(os.sched_getaffinity(0))}
 
@@ -99,6 +108,14 @@ class Rig:
     def summarize(self, stream: str) -> int:
         (response,) = SummaryServiceStub(self.channel).GetSummary(GetSummaryRequest(stream=stream, max_items=20))
         return response.summary.post_count
+
+    def over_http(self, method: str, body: dict[str, Any]) -> None:
+        address, headers = f"http://{self.web_address}/api/{method}", {"Content-Type": "application/json"}
+        request = urllib.request.Request(address, json.dumps(body).encode(), headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            last = response.read().splitlines()[-1]
+        if last.startswith(b'{"error"'):
+            raise ValueError(f"{method} failed: {last.decode()}")
 
     def rate(self, stream: str, count: int, send: Callable[[], object], before: int = 0) -> float:
         """Posts a second, from the first post sent to a summary that counts the last."""

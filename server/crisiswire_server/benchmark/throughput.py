@@ -5,8 +5,10 @@ import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from queue import SimpleQueue
+from xml.sax.saxutils import escape
 
 import grpc
 import numpy as np
@@ -15,9 +17,9 @@ from crisiswire import AsyncClient, Client, Post
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.ingest_pb2_grpc import IngestServiceStub
 from crisiswire_server.benchmark.corpus import Corpus
-from crisiswire_server.benchmark.rig import CHANNEL_OPTIONS, ROUNDS, Row, command, percentile_99, rig, seconds
+from crisiswire_server.benchmark.rig import CHANNEL_OPTIONS, ROUNDS, Row, command, paced, percentile_99, rig, seconds
 
-COLLECTORS = 100
+COLLECTORS = 10, 100
 SINGLES_A_SECOND = 200
 
 
@@ -25,30 +27,30 @@ def as_fields(post: Post) -> dict[str, str]:
     return {"id": post.id, "text": post.text, "time": post.time.isoformat() if post.time else "", "author": post.author}
 
 
+def json_lines(rows: Sequence[dict[str, str]]) -> bytes:
+    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
+
+
 def one_core(corpus: Corpus, size: int, baseline: Sequence[str]) -> Iterator[Row]:
-    kinds = (
-        ("short", corpus.spliced, size // 10),
-        ("long", corpus.long, size // 50),
-        ("shuffled", corpus.shuffled, size // 20),
-    )
-    batches = {name: (count, list(corpus.requests(name, corpus.posts(0, count, make)))) for name, make, count in kinds}
-
-    def rates(other_server: Sequence[str]) -> list[float]:
-        with rig(corpus, other_server) as server:
-            return [server.rate(name, count, partial(server.send, sent)) for name, (count, sent) in batches.items()]
-
-    servers = [(), baseline] if baseline else [()]
-    medians = np.median([[rates(server) for server in servers] for _ in range(ROUNDS)], axis=0)
-    for name, (ours, *theirs) in zip(batches, medians.T, strict=True):
-        beside = f", {ours / theirs[0]:.2f} × the baseline's {theirs[0]:,.0f}" if theirs else ""
-        yield Row(f"Ingest on one core, {name} posts", f"{ours:,.0f}/s{beside}")
+    kinds = {"short": (corpus.spliced, 30), "long": (corpus.long, 150), "shuffled": (corpus.shuffled, 60)}
+    with ExitStack() as stack:
+        servers = [stack.enter_context(rig(corpus, each)) for each in ([(), baseline] if baseline else [()])]
+        for name, (make, share) in kinds.items():
+            count, rounds = size // share, []
+            for turn in range(ROUNDS):
+                stream = f"{name}-{turn}"
+                sent = list(corpus.requests(stream, corpus.posts(turn * count, (turn + 1) * count, make)))
+                rounds.append([server.rate(stream, count, partial(server.send, sent)) for server in servers])
+            ours, *theirs = np.median(rounds, axis=0)
+            beside = f", {ours / theirs[0]:.2f} × the baseline's {theirs[0]:,.0f}" if theirs else ""
+            yield Row(f"Ingest, {name} posts", f"{ours:,.0f}/s{beside}")
 
 
 def interfaces(corpus: Corpus, size: int) -> Iterator[Row]:
-    posts = list(corpus.posts(0, size // 5))
+    counts = size // 200, size // 20
     with rig(corpus) as server, Client(server.address) as client:
-        file = server.folder / "posts.jsonl"
-        file.write_text("".join(json.dumps(as_fields(post), ensure_ascii=False) + "\n" for post in posts), "utf-8")
+        lines, feed = server.folder / "posts.jsonl", server.folder / "posts.rss"
+        flags = "--server", server.address, "--language", corpus.language
 
         async def through_async_client(stream: str) -> None:
             async with AsyncClient(server.address) as async_client:
@@ -58,44 +60,60 @@ def interfaces(corpus: Corpus, size: int) -> Iterator[Row]:
             "raw stubs": lambda stream: server.send(corpus.requests(stream, posts)),
             "the sync SDK": lambda stream: client.ingest(stream, posts, language=corpus.language),
             "the async SDK": lambda stream: asyncio.run(through_async_client(stream)),
-            "`crisiswire ingest`": lambda stream: command(
-                "ingest", file, "--stream", stream, "--server", server.address, "--language", corpus.language
+            "`ingest`": lambda stream: command("ingest", lines, "--stream", stream, *flags),
+            "`collect`": lambda stream: command(
+                "collect", "--feed", feed, "--once", "--stream", stream, "--state-dir", server.folder / stream, *flags
             ),
         }
-        rounds = [
-            [server.rate(f"{name} {turn}", len(posts), partial(way, f"{name} {turn}")) for name, way in ways.items()]
-            for turn in range(ROUNDS)
-        ]
-    rates = dict(zip(ways, np.median(rounds, axis=0), strict=True))
-    for name, rate in rates.items():
-        yield Row(f"Ingest through {name}", f"{rate:,.0f}/s, {rate / rates['raw stubs']:.0%}")
+        rates: dict[str, list[str]] = {name: [] for name in ways}
+        for count in counts:
+            for number, (name, way) in enumerate(ways.items()):
+                # A feed is short, and each way gets posts that the server has not seen.
+                start, many = (count + number) * size, count // 10 if name == "`collect`" else count
+                posts = list(corpus.posts(start, start + many))
+                lines.write_bytes(json_lines([as_fields(post) for post in posts]))
+                feed.write_text(_rss(posts), "utf-8")
+                rates[name].append(f"{server.rate(str(start), many, partial(way, str(start))):,.0f}/s")
+    for name, both in rates.items():
+        small, large = (count // 10 if name == "`collect`" else count for count in counts)
+        yield Row(f"Through {name}, {small:,} → {large:,} posts", " → ".join(both))
+
+
+def _rss(posts: Sequence[Post]) -> str:
+    texts = (escape(escape("".join(filter(str.isprintable, post.text)))) for post in posts)
+    items = (
+        f"<item><guid isPermaLink='false'>{post.id}</guid><description>{text}</description></item>"
+        for post, text in zip(posts, texts, strict=True)
+    )
+    return f"<rss version='2.0'><channel><title>Load</title>{''.join(items)}</channel></rss>"
 
 
 def single_posts(corpus: Corpus, size: int) -> Iterator[Row]:
     with rig(corpus) as server:
         outbox: SimpleQueue[ClassifyAndIngestRequest | None] = SimpleQueue()
         responses = IngestServiceStub(server.channel).ClassifyAndIngest(iter(outbox.get, None))
-        started, delays = time.perf_counter(), []
-        for index, request in enumerate(corpus.requests("singles", corpus.posts(0, size // 500), 1)):
-            due = started + index / SINGLES_A_SECOND
-            time.sleep(max(due - time.perf_counter(), 0))
+        delays = []
+        for due, request in paced(corpus.requests("singles", corpus.posts(0, size // 1000), 1), SINGLES_A_SECOND):
             outbox.put(request)
             next(responses)
             # From when it was due, so that a stall counts against the posts that it held up.
             delays.append(time.perf_counter() - due)
         outbox.put(None)
-        yield Row(f"Acknowledgement of single posts at {SINGLES_A_SECOND}/s, p99", percentile_99(delays))
-        for streams in 1, COLLECTORS:
-            each = max(size // 100 // COLLECTORS, 1)
-            names = [f"collected-{streams}-{index % streams}" for index in range(COLLECTORS)]
-            feeds = [
-                list(corpus.requests(name, corpus.posts(i * each, (i + 1) * each), 1)) for i, name in enumerate(names)
-            ]
-            for name in set(names):
-                server.send(corpus.requests(name, corpus.posts(10**8, 10**8 + 1)))
-            taken = seconds(partial(asyncio.run, _collect(server.address, feeds)))
-            where = "into one stream" if streams == 1 else "each into its own stream"
-            yield Row(f"{COLLECTORS} collectors, one post a request, {where}", f"{COLLECTORS * each / taken:,.0f}/s")
+        yield Row(f"Acknowledging {SINGLES_A_SECOND} single posts a second, p99", percentile_99(delays))
+        for where, shared in ("one stream", True), ("a stream each", False):
+            rates = []
+            for collectors in COLLECTORS:
+                each = max(size // 20_000, 1)
+                names = [f"{where}-{collectors}-{0 if shared else index}" for index in range(collectors)]
+                feeds = [
+                    list(corpus.requests(name, corpus.posts(i * each, (i + 1) * each), 1))
+                    for i, name in enumerate(names)
+                ]
+                for name in set(names):
+                    server.send(corpus.requests(name, corpus.posts(10**8, 10**8 + 1)))
+                taken = seconds(partial(asyncio.run, _collect(server.address, feeds)))
+                rates.append(f"{collectors * each / taken:,.0f}/s")
+            yield Row(f"{COLLECTORS[0]} → {COLLECTORS[1]} collectors of single posts, {where}", " → ".join(rates))
 
 
 async def _collect(address: str, feeds: list[list[ClassifyAndIngestRequest]]) -> None:
@@ -110,7 +128,7 @@ async def _collect(address: str, feeds: list[list[ClassifyAndIngestRequest]]) ->
 
 
 def several_cores(corpus: Corpus, size: int, cores: int) -> Iterator[Row]:
-    count, names = size // 40, [f"stream-{index}" for index in range(4 * cores)]
+    count, names = size // 100, [f"stream-{index}" for index in range(2 * cores)]
     feeds = [list(corpus.requests(name, corpus.posts(i * count, (i + 1) * count))) for i, name in enumerate(names)]
     for workers in sorted({0, cores}):
         with rig(corpus, workers=workers) as server, ThreadPoolExecutor(len(names)) as collectors:

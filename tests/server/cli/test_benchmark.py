@@ -2,13 +2,21 @@
 
 import re
 
+import pytest
+
 from crisiswire_server.samples import SAMPLES
 from serving import run
 
+FIGURE = r"[\d.,]+(/s| ms| s| MB|%)?"
 
-def test_every_part_prints_a_figure():
-    result = run("benchmark", "--size", 4000, "--english", SAMPLES["en"])
+
+@pytest.mark.slow
+def test_every_part_prints_a_figure_in_every_cell():
+    result = run("benchmark", "--size", 2000, "--english", SAMPLES["en"])
     assert result.returncode == 0, result.stderr
-    _, _, *rows = result.stdout.splitlines()
-    assert len(rows) > 30
-    assert all(re.search(r"\| [\d.,]+(/s| ms| s| MB)", row) for row in rows)
+    general, growth, answers = (table.splitlines() for table in result.stdout.split("\n\n"))
+    assert answers[0] == "| milliseconds, 200 → 2,000 posts | en SDK | en HTTP | en command |"
+    for table, least in (general, 20), (growth, 7), (answers, 20):
+        assert len(table[2:]) >= least
+        for row in table[2:]:
+            assert re.fullmatch(rf"\|[^|]+\|( {FIGURE}( → {FIGURE})? \|)+", row)
