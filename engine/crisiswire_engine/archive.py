@@ -9,7 +9,7 @@ from crisiswire_engine.models import Models
 from crisiswire_engine.posts import Doc, Fetch, Posts, StoredPost
 from crisiswire_engine.text.tokens import tokenize
 
-CACHED_DOCS = 8192
+CACHED_DOCS = 6144
 
 
 class Log(Protocol):
@@ -39,14 +39,18 @@ class Archive:
     def __init__(self, fetch: Fetch, models: Models) -> None:
         self.fetch, self._models = fetch, models
         self._cache: dict[int, Doc] = {}
+        self._older: dict[int, Doc] = {}
 
     def docs(self, seqs: Iterable[int]) -> list[Doc]:
         """In the order asked for, less those that were deleted."""
         if len(self._cache) > CACHED_DOCS:
-            self.clear()  # All at once, since a doc holds on to the tokens of those that were read with it.
+            # In generations, since a doc holds on to the tokens of those that were read with it.
+            self._cache, self._older = {}, self._cache
         seqs = list(seqs)
-        if missing := sorted(set(seqs) - self._cache.keys()):
-            self._cache |= {doc.post.seq: doc for doc in read_docs(self.fetch(missing), self._models)}
+        if missing := {seq for seq in seqs if seq not in self._cache}:
+            self._cache |= {seq: self._older[seq] for seq in missing if seq in self._older}
+            if unread := sorted(seq for seq in missing if seq not in self._older):
+                self._cache |= {doc.post.seq: doc for doc in read_docs(self.fetch(unread), self._models)}
         return [self._cache[seq] for seq in seqs if seq in self._cache]
 
     def any_docs(self, seqs: Sequence[int]) -> list[Doc]:
@@ -62,7 +66,9 @@ class Archive:
 
     def keep(self, docs: Iterable[Doc]) -> None:
         """They were read elsewhere, and are still stored."""
-        self._cache = {doc.post.seq: doc for doc in docs} | (self._cache if len(self._cache) < CACHED_DOCS / 2 else {})
+        self._cache |= {
+            doc.post.seq: self._older.get(doc.post.seq, doc) for doc in docs if doc.post.seq not in self._cache
+        }
 
     def clear(self) -> None:
-        self._cache = {}
+        self._cache, self._older = {}, {}

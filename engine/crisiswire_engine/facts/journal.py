@@ -26,9 +26,9 @@ class Journal:
     def __init__(self, shelf: Shelf, pages: Pages) -> None:
         self._shelf, self.pages = shelf, pages
 
-    def __iter__(self) -> Iterator[Finding]:
-        for page in range(len(self.pages.starts)):
-            yield from self._read(page)
+    def between(self, first_seq: int, end_seq: int) -> Iterator[Finding]:
+        for page in range(self._page_of(first_seq), self._page_of(end_seq) + 1):
+            yield from (finding for finding in self._read(page) if first_seq <= finding.seq < end_seq)
 
     def add(self, findings: list[Finding]) -> None:
         """They are of one post."""

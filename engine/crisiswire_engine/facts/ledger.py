@@ -1,21 +1,21 @@
 """The facts of a stream. Its events are always what its journal and its marks give, in order."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Set
 
 import msgspec
 import numpy as np
-from msgspec import structs
 
 from crisiswire_engine.archive import Archive
 from crisiswire_engine.facts.calls.tracker import Calls
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.events import Events
 from crisiswire_engine.facts.findings import Finding, findings_of
+from crisiswire_engine.facts.folding import Folded, Folding
 from crisiswire_engine.facts.journal import Journal, Pages, Shelf
 from crisiswire_engine.facts.marks import Marks
 from crisiswire_engine.facts.records import Record
 from crisiswire_engine.facts.scene import Scene
-from crisiswire_engine.labels import Flag, Tag, Verdict
+from crisiswire_engine.labels import Flag, Tag
 from crisiswire_engine.places import Context, Gazetteer
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.state import State, gather, scatter
@@ -28,8 +28,7 @@ EVERY_PLACE_UP_TO = 1024
 
 class Saved(Record):
     pages: Pages
-    events: Events
-    marks: int | None
+    folded: Folded
 
 
 class Ledger:
@@ -37,9 +36,7 @@ class Ledger:
         self.context, self.marks, self.trusted = Context(gazetteer), marks, trusted
         self._archive, self._shelf = archive, shelf
         self.calls = Calls(archive, self.scene, trusted)
-        self._journal, self._events = Journal(shelf, Pages()), Events()
-        self._folded: int | None = marks.version
-        """The version of the marks with which `_events` were worked out, or None if posts have gone since."""
+        self._open(Saved(Pages(), Folded()))
 
     def scene(self, doc: Doc) -> Scene:
         return Scene(doc, self.context, self.trusted)
@@ -56,66 +53,47 @@ class Ledger:
             self.calls.add(scene)
         if findings := list(findings_of(scene, posts, copy=copy)):
             self._journal.add(findings)
-            if self._folded == self.marks.version:
-                for finding in findings:
-                    self._fold(self._events, finding, lambda _: doc)
+            self._folding.add(findings, doc, self.marks)
 
     def forget(self, seqs: Set[int]) -> set[int]:
         """Returns those of the posts that had facts."""
         self.calls.forget(seqs)
         gone = self._journal.forget(seqs)
         if gone:
-            self._folded = None
+            self._folding.changed(gone[0].seq)
         return {finding.seq for finding in gone if finding.facts}
 
     def reinstate(self, doc: Doc) -> None:
         """A copy takes the place of its deleted original."""
         posts = sum(finding.posts for finding in self._journal.forget({doc.post.seq}))
-        self._folded = None
+        self._folding.changed(doc.post.seq)
         if findings := list(findings_of(self.scene(doc), posts)):
             self._journal.add(findings)
 
     def events(self) -> Events:
-        if self._folded != self.marks.version:
-            self._events, self._folded = self._refold(self._journal), self.marks.version
-        return self._events
+        return self._folding.current(self.marks)
 
     @property
     def last_events(self) -> Events:
         """At once, and so perhaps as they were before a mark or a deletion. Their ids still hold."""
-        return self._events
+        return self._folding.folded.events
 
     def events_before(self, time: int) -> Events:
         """As they would be with only the posts written before this time."""
-        self.events()
-        return self._refold(finding for finding in self._journal if finding.time < time)
+        return self._folding.until(time, self.marks)
 
     def about(self, doc: Doc, events: Events) -> list[tuple[Finding, Event | None]]:
         """What any post states, and of which event."""
         return [(finding, events.of(finding)) for finding in findings_of(self.scene(doc), always=True)]
 
     def state(self) -> State:
-        saved = msgspec.msgpack.encode(Saved(self._journal.pages, self._events, self._folded))
+        saved = msgspec.msgpack.encode(Saved(self._journal.pages, self._folding.folded))
         return gather({"context": self.context, "calls": self.calls}) | {"saved": np.frombuffer(saved, np.uint8)}
 
     def restore(self, state: State) -> None:
         scatter({"context": self.context, "calls": self.calls}, state)
-        saved = msgspec.msgpack.decode(state["saved"].tobytes(), type=Saved)
-        self._journal, self._events, self._folded = Journal(self._shelf, saved.pages), saved.events, saved.marks
+        self._open(msgspec.msgpack.decode(state["saved"].tobytes(), type=Saved))
 
-    def _refold(self, findings: Iterable[Finding]) -> Events:
-        events = Events()
-        for finding in findings:
-            self._fold(events, finding, self._archive.doc)
-        events.inherit(self._events)
-        return events
-
-    def _fold(self, events: Events, finding: Finding, doc_of: Callable[[int], Doc]) -> None:
-        facts = finding.facts
-        if self.marks.may_reach(finding.terms):
-            verdict = self.marks.verdict(doc_of(finding.seq))
-            if verdict == Verdict.FALSE:
-                return
-            if verdict == Verdict.VERIFIED:
-                facts = tuple((tracker, structs.replace(fact, verified=True)) for tracker, fact in facts)
-        events.add(finding, facts)
+    def _open(self, saved: Saved) -> None:
+        self._journal = Journal(self._shelf, saved.pages)
+        self._folding = Folding(self._journal, self._archive, self._shelf, saved.folded)

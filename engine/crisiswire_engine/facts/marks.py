@@ -57,7 +57,9 @@ class Marks:
         if not self._marks:
             return False
         hashes = np.frombuffer(terms, np.uint64)
-        near, held = self._near(runs(hashes).tolist()), frozenset(hashes.tolist())
+        if not (near := self._near(runs(hashes).tolist())):
+            return False
+        held = frozenset(hashes.tolist())
         return any(self._marks[mark_id].wordings[at].is_near(held) for mark_id, at in near)
 
     def find(self, doc: Doc) -> Mark | None:

@@ -10,8 +10,9 @@ import numpy as np
 from crisiswire_engine.kernel import Bytes, Codes, Floats, Ints, Mask
 from crisiswire_engine.places.cache import world_index
 from crisiswire_engine.places.index import NO_ROW, Index
-from crisiswire_engine.places.keys import classify, holding
+from crisiswire_engine.places.keys import classify
 from crisiswire_engine.places.place import Area, Level, Place
+from crisiswire_engine.places.shortlist import Wanted, holding
 from crisiswire_engine.places.wordings import Candidate, candidates_of
 from crisiswire_engine.text.tokens import Tokens
 
@@ -77,8 +78,8 @@ class Gazetteer:
 
     def may_name(self, region: Place | Area, codes: Codes, lines: Ints) -> Mask:
         """A shortlist: which lines of folded text hold the name of this place, or of any inside it or the area."""
-        pairs = zip(self.indexes, self._wanted(region), strict=True)
-        held: Mask = np.any([holding(codes, lines, each.known, wanted) for each, wanted in pairs], axis=0)
+        held = np.zeros(len(lines), np.bool_)
+        holding(codes, lines, self.indexes[0].known.letters, *self._wanted(region), held)
         return held
 
     def _get(self, id: int) -> Place | None:
@@ -99,8 +100,7 @@ class Gazetteer:
             ],
         )
 
-    def _keys_inside(self, region: Place | Area) -> list[Bytes]:
-        """For each index, 1 at the first of every run of equal keys that names a place inside the region."""
+    def _keys_inside(self, region: Place | Area) -> Wanted:
         ids: Ints = np.array([region.id if isinstance(region, Place) else 0])
         wanted = []
         for index in self.indexes:
@@ -109,10 +109,8 @@ class Gazetteer:
             newest = ids if isinstance(region, Place) else ids[:0]
             while len(newest := index.ids[np.isin(index.columns["parent"], newest)]):
                 ids = np.union1d(ids, newest)
-            keys = index.keys[np.isin(index.ids, ids)[index.rows] & (index.rows != NO_ROW)]
-            wanted.append(np.zeros(len(index.keys), np.uint8))
-            wanted[-1][index.keys.searchsorted(keys)] = 1
-        return wanted
+            wanted.append(index.keys[np.isin(index.ids, ids)[index.rows] & (index.rows != NO_ROW)])
+        return Wanted.of(np.concatenate(wanted), np.concatenate([index.keys for index in self.indexes]))
 
 
 def name_classes(tokens: Tokens) -> Bytes:

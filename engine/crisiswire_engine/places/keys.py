@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, kernel
 
 JOINER, BREAK = 0, 1
 """In the table of letters: a character that may lie inside a name, and one that ends it."""
@@ -35,7 +35,7 @@ def _letter(codes: Codes, position: int, letters: NDArray[np.uint16]) -> int:
 
 
 @kernel
-def _extend(key: np.uint64, letter: int) -> np.uint64:
+def extend(key: np.uint64, letter: int) -> np.uint64:
     return (key ^ np.uint64(letter) ^ (key >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -58,7 +58,7 @@ def hash_lines(codes: Codes, letters: NDArray[np.uint16]) -> tuple[Hashes, Hashe
             if pending:
                 begun[beginnings] = key
                 beginnings += 1
-            key, pending = _extend(key, _letter(codes, position, letters)), _ends_word(codes, position, letters)
+            key, pending = extend(key, _letter(codes, position, letters)), _ends_word(codes, position, letters)
     return whole[:lines].copy(), begun[:beginnings].copy()
 
 
@@ -72,22 +72,21 @@ def _find(known: Keys, key: np.uint64) -> int:
 
 
 @kernel
-def _longest(codes: Codes, start: int, known: Keys, classes: Bytes, loosely: bool) -> tuple[int, int]:
-    """The end and class of the longest name that starts here. `loosely`, its word may go on, as in #TexasStrong."""
+def _longest(codes: Codes, start: int, known: Keys) -> tuple[int, int]:
+    """The end and class of the longest name that starts here."""
     key, end, found = START, start, 0
     for position in range(start, len(codes)):
         letter = _letter(codes, position, known.letters)
         if letter == BREAK:
             break
         if letter != JOINER:
-            key = _extend(key, letter)
-            word_ends = _ends_word(codes, position, known.letters)
-            if word_ends or (loosely and position - start > 2):
+            key = extend(key, letter)
+            if _ends_word(codes, position, known.letters):
                 entry = _find(known, key)
-                if entry != ABSENT and classes[entry]:
-                    end, found = position + 1, int(classes[entry])
-                elif entry == ABSENT and word_ends:
+                if entry == ABSENT:
                     break
+                if known.classes[entry]:
+                    end, found = position + 1, int(known.classes[entry])
     return end, found
 
 
@@ -99,22 +98,7 @@ def classify(codes: Codes, starts: Ints, ends: Ints, known: Keys) -> Bytes:
         if starts[token] < end:
             classes[token] = 4 * found + LATER
         elif _letter(codes, starts[token], known.letters) > BREAK:
-            end, found = _longest(codes, starts[token], known, known.classes, False)
+            end, found = _longest(codes, starts[token], known)
             if found:
                 classes[token] = 4 * found + (WHOLE if end == ends[token] else FIRST if end > ends[token] else PARTLY)
     return classes
-
-
-@kernel
-def holding(codes: Codes, lines: Ints, known: Keys, wanted: Bytes) -> Mask:
-    """Which of the lines hold a wanted name."""
-    held = np.zeros(len(lines), np.bool_)
-    for line in range(len(lines)):
-        for start in range(lines[line, 0], lines[line, 1]):
-            before = BREAK if start == 0 else _letter(codes, start - 1, known.letters)
-            letter = _letter(codes, start, known.letters)
-            starts_word = letter > BREAK and (before <= BREAK or max(before, letter) >= FIRST_HAN)
-            if starts_word and _longest(codes, start, known, wanted, True)[1]:
-                held[line] = True
-                break
-    return held

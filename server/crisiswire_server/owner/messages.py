@@ -13,6 +13,7 @@ from crisiswire_engine.posts import StoredPost
 from crisiswire_engine.report import briefing
 from crisiswire_engine.report.briefing import Named
 from crisiswire_engine.report.evidence import LONGEST_QUOTE
+from crisiswire_engine.selection import HAN_CHARACTER
 from crisiswire_server.clock import to_timestamp
 
 NEED_KINDS = {Flag[name.removeprefix("NEED_KIND_")]: number for name, number in pb.NeedKind.items() if number}
@@ -136,14 +137,15 @@ class Messages:
     def place(self, named: Named | None) -> post_pb2.Place | None:
         if not named or not (place := named.place):
             return named and post_pb2.Place(text=named.text)
+        code = "zh" if HAN_CHARACTER.search(named.text) else "en"
         return post_pb2.Place(
             text=named.text,
             latitude=place.lat,
             longitude=place.lon,
-            name=place.name,
+            name=self._gazetteer.label(place.id, code) or place.name,
             precision=_number(place.level),
             radius_km=place.radius_km,
-            within=[outer.name for each in reversed(place.lineage[:-1]) if (outer := self._gazetteer.get(each))],
+            within=[self._gazetteer.label(each, code) for each in reversed(place.lineage[:-1])],
         )
 
     def post(self, post: StoredPost, mark: Mark | None, places: Sequence[Named]) -> post_pb2.StoredPost:
