@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -11,6 +12,7 @@ from threading import Thread
 from crisiswire.v1 import alert_pb2
 from crisiswire.v1.alert_pb2_grpc import AlertServiceStub
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
+from crisiswire_server.benchmark.corpus import START
 from crisiswire_server.benchmark.rig import Rig, paced, percentile_99
 
 CALLS_A_SECOND = 20
@@ -24,6 +26,7 @@ def call_to_alert(server: Rig, calls: Sequence[ClassifyAndIngestRequest]) -> str
     """Each request holds one call. An alert that comes before its acknowledgement counts as no delay."""
     rules, stream = AlertServiceStub(server.channel), calls[0].stream
     rule = alert_pb2.AlertRule(name=RULE, triggers=[alert_pb2.TRIGGER_CALL])
+    rule.max_age.FromTimedelta(datetime.now(UTC) - START + timedelta(days=1))
     waiting, delays = {}, []
     with _webhook() as (address, arrivals):
         rules.SetAlertRule(alert_pb2.SetAlertRuleRequest(stream=stream, rule=rule, destination=address))

@@ -32,9 +32,10 @@ class Corpus:
         """That of the calls, with its latitude and longitude."""
         return TOWNS[self.language]
 
-    def call(self, number: int) -> Post:
-        """Each has a door and a phone of its own."""
-        return Post(FICTIONAL_CALLS[self.language].format(200 + number), f"call-{number}", author=f"caller-{number}")
+    def call(self, number: int, after: int) -> Post:
+        """Each has a door and a phone of its own, and is written after so many posts."""
+        text = FICTIONAL_CALLS[self.language].format(200 + number)
+        return Post(text, f"call-{number}", self.time_of(after), f"caller-{number}")
 
     def spliced(self, chance: random.Random) -> str:
         """The first half of one post, an invented word, and the second half of another."""

@@ -45,7 +45,7 @@ class _LongStream:
         yield Row("Memory", f"{server.megabytes():,.0f} MB")
         yield Row("Unchanged summary, p99", percentile_99([seconds(summarize) for _ in range(self._samples)]))
         yield Row(f"Summary while {ARRIVALS_A_SECOND:,}/s arrive, p99", self._under_load())
-        calls = [self._corpus.call(next(self._call_numbers)) for _ in range(self._samples)]
+        calls = [self._corpus.call(next(self._call_numbers), self._sent) for _ in range(self._samples)]
         yield Row("Call to alert, p99", call_to_alert(server, list(self._corpus.requests(STREAM, calls, 1))))
         yield from self._answers(before.cursor)
         with tempfile.TemporaryDirectory() as folder:
