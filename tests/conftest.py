@@ -26,6 +26,14 @@ def postgres():
 
 
 @pytest.fixture
+def hook():
+    from receivers import Hook
+
+    with Hook() as hook:
+        yield hook
+
+
+@pytest.fixture
 def stream():
     return f"test-{uuid.uuid4().hex[:8]}"
 

@@ -28,6 +28,7 @@ def set_alert_rule(
     show_phones: bool = False,
     language: str | int | None = None,
     secret: str = "",
+    catch_up: bool = False,
 ) -> pb.SetAlertRuleResponse:
     """Adds a rule, or replaces it whole. The answer holds a new webhook's `secret`, which is never shown again.
 
@@ -46,7 +47,9 @@ def set_alert_rule(
         show_phones=show_phones,
         language=enum_value(Language, language),
     )
-    request = pb.SetAlertRuleRequest(stream=stream, rule=rule, destination=destination, secret=secret)
+    request = pb.SetAlertRuleRequest(
+        stream=stream, rule=rule, destination=destination, secret=secret, catch_up=catch_up
+    )
     response: pb.SetAlertRuleResponse = caller.ask(request)
     return response
 

@@ -6,6 +6,7 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import timedelta
 from importlib.resources import files
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,7 @@ from clustering import HEAD, Cluster, wait_until
 from load import SHARDS, Load, fictional_posts, stream_on
 
 import dispatching
+from alerting import failing
 from crisiswire import Client, CrisiswireError, Tls, UnavailableError
 from crisiswire_server.cluster.actor import FROZEN_SECONDS
 from crisiswire_server.security.folder import SecurityFolder
@@ -159,17 +161,25 @@ def test_an_owner_is_frozen_while_another_is_only_slow(cluster, single):
     assert not has_ended(slow_process)
 
 
-def test_a_worker_node_is_killed(cluster, single):
+def test_a_worker_node_is_killed(cluster, single, hook):
     lost = [owner.node == cluster.worker.id for owner in cluster.owners()]
     assert any(lost)
     stream = stream_on(lost.index(True))
+    hook.answer_with(503)
     with Client(cluster.addresses) as client:
+        client.create_stream(stream)
+        client.set_alert_rule(stream, "desk", hook.url, triggers="call", max_age=timedelta(days=36_500))
         client.ingest(stream, dispatching.POSTS)
+        unsent = failing(client, stream)[0]
         case = client.update_case(stream, client.case(stream, dispatching.ELM_ID), assignee="Ann", note="On the way")
     with under_load(cluster, single) as load:
         cluster.worker.kill()
+    hook.answer_with(200)
+    assert sorted(int(alert["call"]["caseId"]) for alert in hook.wait_for(3)) == [1, 2, 3]
+    assert unsent.id in [message["id"] for message in hook.messages]
     with Client(cluster.addresses) as client:
         assert client.case(stream, case.id) == case
+        client.delete_alert_rule(stream, "desk")
     assert list(map(was_stale, load.followed)) == lost
 
 

@@ -11,8 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 import fiction
-from crisiswire import Client, PermissionDeniedError, Post, Tls, UnauthenticatedError, UnavailableError
+from crisiswire import Client, NotFoundError, PermissionDeniedError, Post, Tls, UnauthenticatedError, UnavailableError
 from crisiswire_server.security.folder import SecurityFolder
+from receivers import free_port
 from serving import ServerProcess, in_process, run, wait_until
 
 
@@ -33,6 +34,12 @@ def secured(tmp_path_factory):
         yield SimpleNamespace(server=server, folder=folder, tokens=tokens, authority=authority, connect=connect)
 
 
+def _unless_missing(call):
+    with suppress(NotFoundError):
+        call("other", "missing")
+
+
+NOWHERE = f"http://127.0.0.1:{free_port()}/"
 ACTIONS = {
     "summary": (lambda client: client.summary("flood"), "viewer responder admin"),
     "timeline": (lambda client: client.timeline("flood"), "viewer responder admin"),
@@ -52,6 +59,10 @@ ACTIONS = {
     ),
     "delete posts": (lambda client: client.delete_posts("flood", ["en-1"]), "admin"),
     "trust": (lambda client: client.set_trusted_authors("other", ["desk"]), "admin"),
+    "set a rule": (lambda client: client.set_alert_rule("other", "desk", NOWHERE, triggers="denial"), "admin"),
+    "list rules": (lambda client: client.alert_rules("other"), "admin"),
+    "test a rule": (lambda client: _unless_missing(client.test_alert_rule), "admin"),
+    "delete a rule": (lambda client: _unless_missing(client.delete_alert_rule), "admin"),
     "who am I": (lambda client: client.who_am_i(), "viewer collector responder admin"),
     "retention": (lambda client: client.set_retention("flood", timedelta(days=9)), "admin"),
     "settings": (lambda client: (client.create_stream("new", preset="paper"), client.delete_stream("new")), "admin"),

@@ -28,15 +28,15 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63risiswire/v1/alert.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1b\x63risiswire/v1/summary.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xae\x03\n\tAlertRule\x12\x0c\n\x04name\x18\x01 \x01(\t\x12(\n\x08triggers\x18\x02 \x03(\x0e\x32\x16.crisiswire.v1.Trigger\x12&\n\x05kinds\x18\x03 \x03(\x0e\x32\x17.crisiswire.v1.NeedKind\x12\r\n\x05place\x18\x04 \x01(\t\x12\x13\n\x0bmin_urgency\x18\x05 \x01(\x02\x12*\n\x07silence\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07sources\x18\x07 \x03(\t\x12*\n\x07max_age\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x32\n\x0f\x64igest_interval\x18\t \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x0bshow_phones\x18\n \x01(\x08\x12)\n\x08language\x18\x0b \x01(\x0e\x32\x17.crisiswire.v1.Language\x12\x0f\n\x07service\x18\x0c \x01(\t\x12/\n\x08\x64\x65livery\x18\r \x01(\x0b\x32\x1d.crisiswire.v1.DeliveryReport\"\xbb\x01\n\x0e\x44\x65liveryReport\x12\x17\n\x0f\x64\x65livered_count\x18\x01 \x01(\x03\x12\x30\n\x0c\x64\x65liver_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rwaiting_count\x18\x03 \x01(\x03\x12.\n\x07\x66\x61iling\x18\x04 \x03(\x0b\x32\x1d.crisiswire.v1.FailingMessage\x12\x17\n\x0f\x61\x62\x61ndoned_count\x18\x05 \x01(\x03\"\xa3\x01\n\x0e\x46\x61ilingMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rattempt_count\x18\x03 \x01(\x05\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12.\n\nretry_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xdf\x01\n\x0c\x41lertMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06stream\x18\x02 \x01(\t\x12\x0c\n\x04rule\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x06\x61lerts\x18\x05 \x03(\x0b\x32\x14.crisiswire.v1.Alert\x12\x16\n\x0eunlisted_count\x18\x06 \x01(\x03\x12\x19\n\x11unlisted_case_ids\x18\x07 \x03(\x03\x12\r\n\x05title\x18\x08 \x01(\t\x12\x0c\n\x04text\x18\t \x01(\t\"\xec\x01\n\x05\x41lert\x12\'\n\x07trigger\x18\x01 \x01(\x0e\x32\x16.crisiswire.v1.Trigger\x12#\n\x04\x63\x61ll\x18\x02 \x01(\x0b\x32\x13.crisiswire.v1.NeedH\x00\x12\'\n\x06\x63hange\x18\x03 \x01(\x0b\x32\x15.crisiswire.v1.ChangeH\x00\x12)\n\x07silence\x18\x04 \x01(\x0b\x32\x16.crisiswire.v1.SilenceH\x00\x12\x12\n\nfresh_plea\x18\x05 \x01(\x08\x12\x12\n\nevent_name\x18\x06 \x01(\t\x12\x0e\n\x06\x65rased\x18\x07 \x01(\x08\x42\t\n\x07subject\"X\n\x07Silence\x12\x0e\n\x06source\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65nded\x18\x03 \x01(\x08\"r\n\x13SetAlertRuleRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12&\n\x04rule\x18\x02 \x01(\x0b\x32\x18.crisiswire.v1.AlertRule\x12\x13\n\x0b\x64\x65stination\x18\x03 \x01(\t\x12\x0e\n\x06secret\x18\x04 \x01(\t\"N\n\x14SetAlertRuleResponse\x12&\n\x04rule\x18\x01 \x01(\x0b\x32\x18.crisiswire.v1.AlertRule\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\'\n\x15ListAlertRulesRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\"A\n\x16ListAlertRulesResponse\x12\'\n\x05rules\x18\x01 \x03(\x0b\x32\x18.crisiswire.v1.AlertRule\"6\n\x16\x44\x65leteAlertRuleRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x19\n\x17\x44\x65leteAlertRuleResponse\"4\n\x14TestAlertRuleRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"&\n\x15TestAlertRuleResponse\x12\r\n\x05\x65rror\x18\x01 \x01(\t*\x85\x01\n\x07Trigger\x12\x17\n\x13TRIGGER_UNSPECIFIED\x10\x00\x12\x10\n\x0cTRIGGER_CALL\x10\x01\x12\x12\n\x0eTRIGGER_FIGURE\x10\x02\x12\x12\n\x0eTRIGGER_STATUS\x10\x03\x12\x12\n\x0eTRIGGER_DENIAL\x10\x04\x12\x13\n\x0fTRIGGER_SILENCE\x10\x05\x32\x84\x03\n\x0c\x41lertService\x12W\n\x0cSetAlertRule\x12\".crisiswire.v1.SetAlertRuleRequest\x1a#.crisiswire.v1.SetAlertRuleResponse\x12]\n\x0eListAlertRules\x12$.crisiswire.v1.ListAlertRulesRequest\x1a%.crisiswire.v1.ListAlertRulesResponse\x12`\n\x0f\x44\x65leteAlertRule\x12%.crisiswire.v1.DeleteAlertRuleRequest\x1a&.crisiswire.v1.DeleteAlertRuleResponse\x12Z\n\rTestAlertRule\x12#.crisiswire.v1.TestAlertRuleRequest\x1a$.crisiswire.v1.TestAlertRuleResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19\x63risiswire/v1/alert.proto\x12\rcrisiswire.v1\x1a\x18\x63risiswire/v1/post.proto\x1a\x1b\x63risiswire/v1/summary.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xae\x03\n\tAlertRule\x12\x0c\n\x04name\x18\x01 \x01(\t\x12(\n\x08triggers\x18\x02 \x03(\x0e\x32\x16.crisiswire.v1.Trigger\x12&\n\x05kinds\x18\x03 \x03(\x0e\x32\x17.crisiswire.v1.NeedKind\x12\r\n\x05place\x18\x04 \x01(\t\x12\x13\n\x0bmin_urgency\x18\x05 \x01(\x02\x12*\n\x07silence\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x0f\n\x07sources\x18\x07 \x03(\t\x12*\n\x07max_age\x18\x08 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x32\n\x0f\x64igest_interval\x18\t \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x13\n\x0bshow_phones\x18\n \x01(\x08\x12)\n\x08language\x18\x0b \x01(\x0e\x32\x17.crisiswire.v1.Language\x12\x0f\n\x07service\x18\x0c \x01(\t\x12/\n\x08\x64\x65livery\x18\r \x01(\x0b\x32\x1d.crisiswire.v1.DeliveryReport\"\xbb\x01\n\x0e\x44\x65liveryReport\x12\x17\n\x0f\x64\x65livered_count\x18\x01 \x01(\x03\x12\x30\n\x0c\x64\x65liver_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rwaiting_count\x18\x03 \x01(\x03\x12.\n\x07\x66\x61iling\x18\x04 \x03(\x0b\x32\x1d.crisiswire.v1.FailingMessage\x12\x17\n\x0f\x61\x62\x61ndoned_count\x18\x05 \x01(\x03\"\xa3\x01\n\x0e\x46\x61ilingMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12/\n\x0b\x63reate_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rattempt_count\x18\x03 \x01(\x05\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12.\n\nretry_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\xdf\x01\n\x0c\x41lertMessage\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06stream\x18\x02 \x01(\t\x12\x0c\n\x04rule\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12$\n\x06\x61lerts\x18\x05 \x03(\x0b\x32\x14.crisiswire.v1.Alert\x12\x16\n\x0eunlisted_count\x18\x06 \x01(\x03\x12\x19\n\x11unlisted_case_ids\x18\x07 \x03(\x03\x12\r\n\x05title\x18\x08 \x01(\t\x12\x0c\n\x04text\x18\t \x01(\t\"\xec\x01\n\x05\x41lert\x12\'\n\x07trigger\x18\x01 \x01(\x0e\x32\x16.crisiswire.v1.Trigger\x12#\n\x04\x63\x61ll\x18\x02 \x01(\x0b\x32\x13.crisiswire.v1.NeedH\x00\x12\'\n\x06\x63hange\x18\x03 \x01(\x0b\x32\x15.crisiswire.v1.ChangeH\x00\x12)\n\x07silence\x18\x04 \x01(\x0b\x32\x16.crisiswire.v1.SilenceH\x00\x12\x12\n\nfresh_plea\x18\x05 \x01(\x08\x12\x12\n\nevent_name\x18\x06 \x01(\t\x12\x0e\n\x06\x65rased\x18\x07 \x01(\x08\x42\t\n\x07subject\"X\n\x07Silence\x12\x0e\n\x06source\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65nded\x18\x03 \x01(\x08\"\x84\x01\n\x13SetAlertRuleRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12&\n\x04rule\x18\x02 \x01(\x0b\x32\x18.crisiswire.v1.AlertRule\x12\x13\n\x0b\x64\x65stination\x18\x03 \x01(\t\x12\x0e\n\x06secret\x18\x04 \x01(\t\x12\x10\n\x08\x63\x61tch_up\x18\x05 \x01(\x08\"N\n\x14SetAlertRuleResponse\x12&\n\x04rule\x18\x01 \x01(\x0b\x32\x18.crisiswire.v1.AlertRule\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\'\n\x15ListAlertRulesRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\"A\n\x16ListAlertRulesResponse\x12\'\n\x05rules\x18\x01 \x03(\x0b\x32\x18.crisiswire.v1.AlertRule\"6\n\x16\x44\x65leteAlertRuleRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"\x19\n\x17\x44\x65leteAlertRuleResponse\"4\n\x14TestAlertRuleRequest\x12\x0e\n\x06stream\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"&\n\x15TestAlertRuleResponse\x12\r\n\x05\x65rror\x18\x01 \x01(\t*\x85\x01\n\x07Trigger\x12\x17\n\x13TRIGGER_UNSPECIFIED\x10\x00\x12\x10\n\x0cTRIGGER_CALL\x10\x01\x12\x12\n\x0eTRIGGER_FIGURE\x10\x02\x12\x12\n\x0eTRIGGER_STATUS\x10\x03\x12\x12\n\x0eTRIGGER_DENIAL\x10\x04\x12\x13\n\x0fTRIGGER_SILENCE\x10\x05\x32\x84\x03\n\x0c\x41lertService\x12W\n\x0cSetAlertRule\x12\".crisiswire.v1.SetAlertRuleRequest\x1a#.crisiswire.v1.SetAlertRuleResponse\x12]\n\x0eListAlertRules\x12$.crisiswire.v1.ListAlertRulesRequest\x1a%.crisiswire.v1.ListAlertRulesResponse\x12`\n\x0f\x44\x65leteAlertRule\x12%.crisiswire.v1.DeleteAlertRuleRequest\x1a&.crisiswire.v1.DeleteAlertRuleResponse\x12Z\n\rTestAlertRule\x12#.crisiswire.v1.TestAlertRuleRequest\x1a$.crisiswire.v1.TestAlertRuleResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'crisiswire.v1.alert_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_TRIGGER']._serialized_start=1990
-  _globals['_TRIGGER']._serialized_end=2123
+  _globals['_TRIGGER']._serialized_start=2009
+  _globals['_TRIGGER']._serialized_end=2142
   _globals['_ALERTRULE']._serialized_start=165
   _globals['_ALERTRULE']._serialized_end=595
   _globals['_DELIVERYREPORT']._serialized_start=598
@@ -49,22 +49,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ALERT']._serialized_end=1416
   _globals['_SILENCE']._serialized_start=1418
   _globals['_SILENCE']._serialized_end=1506
-  _globals['_SETALERTRULEREQUEST']._serialized_start=1508
-  _globals['_SETALERTRULEREQUEST']._serialized_end=1622
-  _globals['_SETALERTRULERESPONSE']._serialized_start=1624
-  _globals['_SETALERTRULERESPONSE']._serialized_end=1702
-  _globals['_LISTALERTRULESREQUEST']._serialized_start=1704
-  _globals['_LISTALERTRULESREQUEST']._serialized_end=1743
-  _globals['_LISTALERTRULESRESPONSE']._serialized_start=1745
-  _globals['_LISTALERTRULESRESPONSE']._serialized_end=1810
-  _globals['_DELETEALERTRULEREQUEST']._serialized_start=1812
-  _globals['_DELETEALERTRULEREQUEST']._serialized_end=1866
-  _globals['_DELETEALERTRULERESPONSE']._serialized_start=1868
-  _globals['_DELETEALERTRULERESPONSE']._serialized_end=1893
-  _globals['_TESTALERTRULEREQUEST']._serialized_start=1895
-  _globals['_TESTALERTRULEREQUEST']._serialized_end=1947
-  _globals['_TESTALERTRULERESPONSE']._serialized_start=1949
-  _globals['_TESTALERTRULERESPONSE']._serialized_end=1987
-  _globals['_ALERTSERVICE']._serialized_start=2126
-  _globals['_ALERTSERVICE']._serialized_end=2514
+  _globals['_SETALERTRULEREQUEST']._serialized_start=1509
+  _globals['_SETALERTRULEREQUEST']._serialized_end=1641
+  _globals['_SETALERTRULERESPONSE']._serialized_start=1643
+  _globals['_SETALERTRULERESPONSE']._serialized_end=1721
+  _globals['_LISTALERTRULESREQUEST']._serialized_start=1723
+  _globals['_LISTALERTRULESREQUEST']._serialized_end=1762
+  _globals['_LISTALERTRULESRESPONSE']._serialized_start=1764
+  _globals['_LISTALERTRULESRESPONSE']._serialized_end=1829
+  _globals['_DELETEALERTRULEREQUEST']._serialized_start=1831
+  _globals['_DELETEALERTRULEREQUEST']._serialized_end=1885
+  _globals['_DELETEALERTRULERESPONSE']._serialized_start=1887
+  _globals['_DELETEALERTRULERESPONSE']._serialized_end=1912
+  _globals['_TESTALERTRULEREQUEST']._serialized_start=1914
+  _globals['_TESTALERTRULEREQUEST']._serialized_end=1966
+  _globals['_TESTALERTRULERESPONSE']._serialized_start=1968
+  _globals['_TESTALERTRULERESPONSE']._serialized_end=2006
+  _globals['_ALERTSERVICE']._serialized_start=2145
+  _globals['_ALERTSERVICE']._serialized_end=2533
 # @@protoc_insertion_point(module_scope)

@@ -383,6 +383,7 @@ class SetAlertRuleRequest(_message.Message):
     RULE_FIELD_NUMBER: _builtins.int
     DESTINATION_FIELD_NUMBER: _builtins.int
     SECRET_FIELD_NUMBER: _builtins.int
+    CATCH_UP_FIELD_NUMBER: _builtins.int
     stream: _builtins.str
     """The stream's name."""
     destination: _builtins.str
@@ -391,6 +392,8 @@ class SetAlertRuleRequest(_message.Message):
     """
     secret: _builtins.str
     """For a webhook: "whsec_" and 24 to 64 bytes in base64. With a destination and no secret, one is made."""
+    catch_up: _builtins.bool
+    """Also raise the calls that are open already, if they match and this rule has not raised them."""
     @_builtins.property
     def rule(self) -> Global___AlertRule:
         """The rule. A stream can have 20."""
@@ -402,10 +405,11 @@ class SetAlertRuleRequest(_message.Message):
         rule: Global___AlertRule | None = ...,
         destination: _builtins.str = ...,
         secret: _builtins.str = ...,
+        catch_up: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["rule", b"rule"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["destination", b"destination", "rule", b"rule", "secret", b"secret", "stream", b"stream"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["catch_up", b"catch_up", "destination", b"destination", "rule", b"rule", "secret", b"secret", "stream", b"stream"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,5 +1,7 @@
 """Alerts of calls."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from crisiswire.v1 import alert_pb2 as pb
@@ -15,18 +17,18 @@ from crisiswire_server.storage.log import OwnedLog
 MOST_POST_IDS = 20
 
 
-def raise_calls(book: Book, cases: Reader, log: OwnedLog, *, edited: bool) -> None:
+def raise_calls(book: Book, rules: Iterable[str], since: int, cases: Reader, log: OwnedLog, *, edited: bool) -> None:
     """A rule raises a case once, when it first matches: a later wording, or a person, may be what gives its place."""
     queue = cases.queue
-    touched = queue.holding(np.flatnonzero(queue.rows["born"] >= book.progress.calls_seq))
+    touched = queue.holding(np.flatnonzero(queue.rows["born"] >= since))
     if edited:
         touched |= np.isin(queue.ids, list(queue.edits.handling))
     touched &= queue.active & (queue.first_row >= 0)
     again = queue.alert == Alert.FRESH_PLEA
     raised_by = np.where(again, queue.of(queue.alert_row, "born"), queue.born)
     age = queue.of(queue.latest_row, "arrival") - queue.of(queue.latest_row, "time")
-    for name, route in book.routes.items():
-        rule = route.rule
+    for name in rules:
+        rule = (route := book.routes[name]).rule
         wanted = touched & (raised_by >= route.first_seq) & (age <= rule.max_age.ToMicroseconds())
         wanted &= queue.urgency >= np.float32(rule.min_urgency)
         if pb.TRIGGER_CALL not in rule.triggers or not wanted.any():

@@ -1,13 +1,14 @@
 """One attempt to deliver a message. The libraries for it are imported only once there is one."""
 
 import asyncio
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import structlog
 
-from crisiswire_server.alerts.destination import Failure
+from crisiswire_server.alerts.destination import Destination, Failure
+from crisiswire_server.alerts.rounds import Parcel
 from crisiswire_server.alerts.text import finished
-from crisiswire_server.alerts.watch import Parcel
 from crisiswire_server.logs import where_raised
 
 if TYPE_CHECKING:
@@ -20,9 +21,14 @@ class Courier:
     def __init__(self) -> None:
         self._session: ClientSession | None = None
 
+    async def prepare(self, to: Destination) -> None:
+        """Imports take long enough to be felt by ingest, so they are kept off the event loop."""
+        await asyncio.to_thread(import_module, f"{__package__}.{'webhook' if to.secret else 'notifier'}")
+
     async def send(self, parcel: Parcel) -> Failure | None:
         to = parcel.destination
         try:
+            await self.prepare(to)
             message = await asyncio.to_thread(finished, parcel.message, parcel.rule)
             if not to.secret:
                 from crisiswire_server.alerts import notifier

@@ -54,7 +54,7 @@ class Destination:
         return cls(service_of(address), address).signed_with(secret)
 
     def signed_with(self, secret: str) -> Destination:
-        if not secret:
+        if not (secret := secret.strip()):
             return self
         if not self.secret:
             raise invalid("only a webhook is signed, so this destination takes no secret")

@@ -11,7 +11,7 @@ from grpc import StatusCode
 from crisiswire_server import clock
 from crisiswire_server.alerts.book import Progress
 from crisiswire_server.alerts.courier import Courier
-from crisiswire_server.alerts.watch import Outcome, Parcel, Round
+from crisiswire_server.alerts.rounds import Outcome, Parcel, Round
 from crisiswire_server.api.owners import Owners
 from crisiswire_server.api.turns import Turns
 from crisiswire_server.errors import ServiceError

@@ -12,8 +12,9 @@ from crisiswire_server import clock
 from crisiswire_server.alerts import calls, silence
 from crisiswire_server.alerts.book import Book, Progress, Route
 from crisiswire_server.alerts.changes import TRIGGERS, Changes
-from crisiswire_server.alerts.destination import TIMEOUT_SECONDS, Destination, Failure
+from crisiswire_server.alerts.destination import TIMEOUT_SECONDS, Destination
 from crisiswire_server.alerts.outbox import MOST_LISTED, NEVER, Letter
+from crisiswire_server.alerts.rounds import Outcome, Parcel, Round
 from crisiswire_server.alerts.rules import completed
 from crisiswire_server.cases.desk import Desk
 from crisiswire_server.clock import SECOND
@@ -26,24 +27,9 @@ SAVE_EVERY = 2 * SECOND
 """Progress that found nothing is saved no more often. After a crash, those posts are looked at again."""
 
 
-class Parcel(NamedTuple):
-    message: pb.AlertMessage
-    rule: pb.AlertRule
-    destination: Destination
-
-
-class Outcome(NamedTuple):
-    rule: str
+class Lease(NamedTuple):
     letter: str
-    failure: Failure | None
-
-
-class Round(NamedTuple):
-    parcels: list[Parcel]
-    wait: int
-    """Microseconds until the next round, if no post arrives."""
-    rest: int
-    """Microseconds for which new posts should not be looked at."""
+    until: int
 
 
 @dataclass
@@ -70,15 +56,15 @@ class Watch:
         self._stream, self._log, self._desk, self._changes = stream, log, desk, changes
         self.book = Book(log)
         self._calls_pace, self._changes_pace = Pace(15, 0.6), Pace(30, 10)
-        self._leases: dict[str, tuple[str, int]] = {}
-        self._saved_at = 0
+        self._leases: dict[str, Lease] = {}
+        self._saved_at = self._due = 0
 
-    def set_rule(self, edits: int, given: pb.AlertRule, destination: Destination | None, secret: str) -> pb.AlertRule:
-        book, now, next_seq = self.book, clock.now(), self._log.next_seq
+    def set_rule(self, edits: int, request: pb.SetAlertRuleRequest, destination: Destination | None) -> pb.AlertRule:
+        book, given, now, next_seq = self.book, request.rule, clock.now(), self._log.next_seq
         old = book.routes.get(given.name)
         if not old and len(book.routes) >= MAX_ALERT_RULES:
             raise over_limit(f"the stream has its limit of {MAX_ALERT_RULES} rules; delete one first")
-        if not (destination := destination or (old.destination.signed_with(secret) if old else None)):
+        if not (destination := destination or (old.destination.signed_with(request.secret) if old else None)):
             raise invalid(f"there is no rule {given.name!r} yet, so give its destination")
         rule = completed(given, destination.service, is_webhook=bool(destination.secret))
         with book.changing():
@@ -92,6 +78,9 @@ class Watch:
             route.silent = [source for source in route.silent if source in route.heard]
             route.outbox.paused_until = route.outbox.booked = book.progress.due = 0
             route.outbox.hurry()
+            if request.catch_up:
+                route.first_seq = 0
+                calls.raise_calls(book, [rule.name], 0, self._desk.reader(), self._log, edited=False)
             book.save()
         return rule
 
@@ -111,25 +100,18 @@ class Watch:
             self._settle(outcomes, now)
             if now >= self._calls_pace.until or any(silence.deadline(each) <= now for each in book.routes.values()):
                 self._look_for_calls(edits)
-            if now >= self._changes_pace.until:
+            # Changes take longest to find, so what is ready goes first.
+            if not (parcels := self._parcels(now)) and now >= self._changes_pace.until:
                 self._look_for_changes(edits, now)
-            parcels, dues = [], [NEVER]
-            for name, route in book.routes.items():
-                silence.raise_silences(route, now)
-                letter, due = self._next_letter(name, route, now)
-                dues += due, silence.deadline(route)
-                if letter:
-                    parcels.append(Parcel(letter.message(self._stream, name), route.rule, route.destination))
-            book.progress.due = min(dues)
-            if parcels or outcomes or now >= self._saved_at + SAVE_EVERY:
+                parcels = self._parcels(now)
+            if saving := bool(parcels or outcomes) or now >= self._saved_at + SAVE_EVERY:
                 book.save()
                 self._saved_at = now
-        self._leases |= {parcel.rule.name: (parcel.message.id, now + LEASE) for parcel in parcels}
-        paces = self._calls_pace, self._changes_pace
-        dues += [pace.until for pace in paces if pace.seen != (self._log.next_seq, edits)]
-        dues += [self._saved_at + SAVE_EVERY] * (self._saved_at != now)
-        wait = min(due for due in (*dues, *(until for _, until in self._leases.values())) if due)
-        return Round(parcels, wait - clock.now(), self._calls_pace.until - clock.now())
+        self._leases |= {parcel.rule.name: Lease(parcel.message.id, now + LEASE) for parcel in parcels}
+        behind = (pace for pace in (self._calls_pace, self._changes_pace) if pace.seen != (self._log.next_seq, edits))
+        dues = [self._due, *(pace.until for pace in behind), *(lease.until for lease in self._leases.values())]
+        due, now = min(*dues, NEVER if saving else self._saved_at + SAVE_EVERY), clock.now()
+        return Round(parcels, due - now, self._calls_pace.until - now)
 
     def settle(self, outcomes: Sequence[Outcome]) -> None:
         with self.book.changing():
@@ -141,20 +123,21 @@ class Watch:
         for name, letter, failure in outcomes:
             if route := self.book.routes.get(name):
                 route.outbox.settle(letter, failure, now)
-            if self._leases.get(name, ("",))[0] == letter:
+            if name in self._leases and self._leases[name].letter == letter:
                 del self._leases[name]
 
     def _look_for_calls(self, edits: int) -> None:
         book, pace, next_seq = self.book, self._calls_pace, self._log.next_seq
         if pace.seen == (next_seq, edits) and book.progress.calls_seq == next_seq:
             return
+        since = book.progress.calls_seq
         edited = not isinstance(pace.seen, tuple) or pace.seen[1] != edits
         with pace.working((next_seq, edits)):
             if self._wants(pb.TRIGGER_CALL):
-                calls.raise_calls(book, self._desk.reader(), self._log, edited=edited)
+                calls.raise_calls(book, book.routes, since, self._desk.reader(), self._log, edited=edited)
             if sources := {source for route in book.routes.values() for source in route.heard}:
                 with self._log.view() as view:
-                    silence.hear(book.routes.values(), silence.last_arrivals(view, book.progress.calls_seq, sources))
+                    silence.hear(book.routes.values(), silence.last_arrivals(view, since, sources))
             book.progress.calls_seq = next_seq
 
     def _look_for_changes(self, edits: int, now: int, *, regardless: bool = False) -> None:
@@ -172,16 +155,26 @@ class Watch:
     def _wants(self, trigger: int) -> bool:
         return any(trigger in route.rule.triggers for route in self.book.routes.values())
 
-    def _next_letter(self, name: str, route: Route, now: int) -> tuple[Letter | None, int]:
-        """The letter to send now, and when to look again. That is 0 while one is on its way."""
-        outbox, interval = route.outbox, route.rule.digest_interval.ToMicroseconds()
-        if self._leases.get(name, ("", 0))[1] > now:
-            return None, 0
-        self._leases.pop(name, None)
-        if outbox.sealing_time(interval) <= now and (sealed := self._letter(route, interval, now)):
-            outbox.seal(sealed, interval)
-        letter, due = outbox.next_letter(now)
-        return letter, 0 if letter else min(due, outbox.sealing_time(interval))
+    def _parcels(self, now: int) -> list[Parcel]:
+        """A rule has one letter on its way at a time. Also notes when there will be more to do."""
+        self._leases = {name: lease for name, lease in self._leases.items() if lease.until > now}
+        parcels, dues = [], [NEVER]
+        for name, route in self.book.routes.items():
+            silence.raise_silences(route, now)
+            dues.append(silence.deadline(route))
+            if name in self._leases:
+                continue
+            outbox, interval = route.outbox, route.rule.digest_interval.ToMicroseconds()
+            if outbox.sealing_time(interval) <= now and (sealed := self._letter(route, interval, now)):
+                outbox.seal(sealed, interval)
+            letter, due = outbox.next_letter(now)
+            if letter:
+                parcels.append(Parcel(letter.message(self._stream, name), route.rule, route.destination))
+            else:
+                dues += due, outbox.sealing_time(interval)
+        self._due = min(dues)
+        self.book.progress.due = 0 if parcels or self._leases else self._due
+        return parcels
 
     def _letter(self, route: Route, interval: int, now: int) -> Letter | None:
         """Takes the most urgent alert that waits, or all of them as a digest."""

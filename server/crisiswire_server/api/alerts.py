@@ -11,8 +11,8 @@ from crisiswire_server.alerts.book import Route, routes_in
 from crisiswire_server.alerts.destination import Destination
 from crisiswire_server.alerts.dispatcher import Dispatcher
 from crisiswire_server.alerts.outbox import Held, Letter
+from crisiswire_server.alerts.rounds import Parcel
 from crisiswire_server.alerts.rules import check_rule, check_rule_name
-from crisiswire_server.alerts.watch import Parcel
 from crisiswire_server.api.owners import Owners
 from crisiswire_server.api.turns import Turns
 from crisiswire_server.api.validation import check_name
@@ -31,14 +31,14 @@ class AlertService:
     async def set_rule(self, caller: Caller, request: pb.SetAlertRuleRequest) -> pb.SetAlertRuleResponse:
         _check(caller, request.stream)
         check_rule(request.rule)
-        address, secret = request.destination.strip(), request.secret.strip()
+        address, secret = request.destination.strip(), request.secret
         to = await asyncio.to_thread(Destination.from_request, address, secret) if address else None
         async with self._turns.state(request.stream):
-            rule = await self._owners.call(
-                request.stream, Host.set_alert_rule, request.stream, request.rule, to, secret
-            )
+            rule = await self._owners.call(request.stream, Host.set_alert_rule, request, to)
+        if to:
+            await self._dispatcher.courier.prepare(to)
         self._dispatcher.errand(request.stream).woken.set()
-        return pb.SetAlertRuleResponse(rule=rule, secret=to.secret if to and not secret else "")
+        return pb.SetAlertRuleResponse(rule=rule, secret=to.secret if to and not secret.strip() else "")
 
     async def list_rules(self, caller: Caller, request: pb.ListAlertRulesRequest) -> pb.ListAlertRulesResponse:
         _check(caller, request.stream)

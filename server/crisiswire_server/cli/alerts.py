@@ -19,9 +19,7 @@ from crisiswire_server.cli.terminal import counted, joined, label, local_time, n
 def rule_options(command: Command) -> Command:
     return with_flags(
         command,
-        click.option(
-            "--on", "triggers", type=choice_of(pb.Trigger), multiple=True, help="Repeatable. Default: all."
-        ),
+        click.option("--on", "triggers", type=choice_of(pb.Trigger), multiple=True, help="Repeatable. Default: all."),
         click.option("--kind", "kinds", type=choice_of(NeedKind), multiple=True, help="Only calls for one of these."),
         click.option("--place", default="", help="Only calls in this place, or with these words."),
         click.option("--min-urgency", type=click.FloatRange(0, 1), default=0, help="Only calls this urgent."),
@@ -57,6 +55,7 @@ def list_rules(client: Client, stream: str, style: str) -> None:
 @click.argument("name")
 @click.argument("destination", default="")
 @rule_options
+@click.option("--catch-up", is_flag=True, help="Also send the calls that are open already.")
 @click.option("--secret", envvar="CRISISWIRE_WEBHOOK_SECRET", default="", show_envvar=True, help="Or one is made.")
 @format_option
 @client_options()
@@ -99,11 +98,11 @@ def delete(client: Client, stream: str, name: str) -> None:
 @alerts.command()
 @click.argument("stream")
 @rule_options
-@client_options(connect_seconds=60)
+@client_options(connect_seconds=120)
 def listen(client: Client, stream: str, **options: Any) -> None:
     """Print alerts here until stopped, through a webhook of this command's own. The server must be on this machine.
 
-    The stream is created if there is none.
+    It begins with the calls that are open already. The stream is created if there is none.
     """
     from crisiswire_server.cli.listening import print_alerts
 

@@ -42,7 +42,7 @@ async def print_alerts(client: Client, stream: str, options: dict[str, Any]) -> 
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     try:
         await asyncio.to_thread(
-            client.set_alert_rule, stream, name, f"http://127.0.0.1:{port}/", secret=secret, **options
+            client.set_alert_rule, stream, name, f"http://127.0.0.1:{port}/", secret=secret, catch_up=True, **options
         )
         if error := await asyncio.to_thread(client.test_alert_rule, stream, name):
             raise ValueError(f"the server cannot reach this command ({error}); run it on the server's machine")

@@ -10,7 +10,7 @@ import numpy as np
 from grpc import StatusCode
 
 from crisiswire.v1 import case_pb2, evidence_pb2
-from crisiswire.v1.alert_pb2 import AlertRule
+from crisiswire.v1.alert_pb2 import AlertRule, SetAlertRuleRequest
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.post_pb2 import Language
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetTimelineRequest, GetTimelineResponse, Summary
@@ -19,7 +19,7 @@ from crisiswire_engine.models import Models
 from crisiswire_engine.settings import resolve
 from crisiswire_server import clock
 from crisiswire_server.alerts.destination import Destination
-from crisiswire_server.alerts.watch import Outcome, Round
+from crisiswire_server.alerts.rounds import Outcome, Round
 from crisiswire_server.cases.desk import ChangeRequest
 from crisiswire_server.cases.reading import posts_naming
 from crisiswire_server.errors import ServiceError, invalid, not_found
@@ -200,10 +200,10 @@ class Host:
             stream.edited()
             return [case for id in changed if (case := stream.cases.reader().found(id))]
 
-    def set_alert_rule(self, name: str, rule: AlertRule, destination: Destination | None, secret: str) -> AlertRule:
-        with self._current(name) as stream:
-            self._store.set_alerting(name, True)
-            return stream.alerts.set_rule(stream.edits, rule, destination, secret)
+    def set_alert_rule(self, request: SetAlertRuleRequest, destination: Destination | None) -> AlertRule:
+        with self._current(request.stream) as stream:
+            self._store.set_alerting(request.stream, True)
+            return stream.alerts.set_rule(stream.edits, request, destination)
 
     def delete_alert_rule(self, name: str, rule: str) -> None:
         with self._current(name) as stream:

@@ -5,18 +5,12 @@ from receivers import Hook
 
 
 @pytest.fixture
-def client(server, stream):
-    """Its stream exists, and goes with its rules when the test ends."""
+def client(server, stream, hook, other_hook):
+    """Its stream exists, and goes with its rules before the receivers do."""
     with Client(server.address) as client:
         client.create_stream(stream)
         yield client
         client.delete_stream(stream)
-
-
-@pytest.fixture
-def hook():
-    with Hook() as hook:
-        yield hook
 
 
 @pytest.fixture

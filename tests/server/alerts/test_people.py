@@ -52,8 +52,8 @@ def test_a_post_adds_no_header_recipient_or_markup_to_a_mail(client, stream):
     (_, test), (recipients, mail) = mails
     assert (recipients, mail.keys()) == (["desk@town.example"], test.keys())
     assert mail["Subject"].startswith(f"[{stream}] Call for help")
-    assert "12 Elm Street" in mail.get_body("plain").get_content()
-    assert "<b>" not in mail.get_body("html").get_content()
+    assert mail.get_content_type() == "text/plain"
+    assert "12 Elm Street" in mail.get_content()
 
 
 @pytest.mark.slow

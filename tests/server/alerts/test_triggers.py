@@ -32,18 +32,28 @@ def test_a_call_is_raised_once_however_often_it_is_repeated(client, stream, hook
     assert first_ids(hook.wait_for(2)) == ["elm", "birch"]
 
 
+def test_a_rule_can_catch_up_on_open_calls_once(client, stream, hook):
+    client.ingest(stream, [post("elm", ELM), post("birch", BIRCH), *calls(9, time=datetime(2020, 1, 1, tzinfo=UTC))])
+    client.update_case(stream, client.case(stream, 2), status="resolved")
+    for _ in range(2):
+        client.set_alert_rule(stream, "desk", hook.url, triggers="call", catch_up=True)
+        hook.wait_for(1)
+    client.ingest(stream, [post("insulin", INSULIN)])
+    assert first_ids(hook.wait_for(2)) == ["elm", "insulin"]
+
+
 def test_each_rule_gets_only_its_calls(client, stream, hook):
     wanted = {
-        "kind": ({"kinds": "medicine"}, {"insulin"}),
+        "kind": ({"kinds": ["rescue", "shelter"]}, {"elm", "birch"}),
         "words": ({"place": "birch road"}, {"birch"}),
         "within": ({"place": "Texas"}, {"elm"}),
-        "both": ({"kinds": "medicine", "place": "Texas"}, set()),
+        "both": ({"kinds": "blood", "place": "Texas"}, set()),
         "every": ({}, {"elm", "birch", "insulin"}),
     }
     for name, (conditions, _) in wanted.items():
         client.set_alert_rule(stream, name, hook.url, triggers="call", **conditions)
     client.ingest(stream, [post("elm", ELM), post("birch", BIRCH), post("insulin", INSULIN)])
-    hook.wait_for(6)
+    hook.wait_for(7)
     wait_until(lambda: not any(rule.delivery.waiting_count for rule in client.alert_rules(stream)))
     got = {name: {id for m in hook.messages if m["rule"] == name for id in first_ids(m["alerts"])} for name in wanted}
     assert got == {name: ids for name, (_, ids) in wanted.items()}
@@ -66,7 +76,7 @@ def test_a_call_is_raised_when_a_person_finds_it_or_its_place(client, stream, ho
     client.set_alert_rule(stream, "desk", hook.url, triggers="call", place="Mill Quay")
     client.ingest(stream, [post("birch", BIRCH), post("missed", MISSED)])
     other_hook.wait_for(1)
-    client.update_case(stream, 1, version=0, address="3 Mill Quay")
+    client.update_case(stream, client.case(stream, 1), address="3 Mill Quay")
     assert first_ids(hook.wait_for(1)) == ["birch"]
     client.open_case(stream, "missed")
     assert first_ids(other_hook.wait_for(2)) == ["birch", "missed"]
@@ -76,7 +86,7 @@ def test_a_fresh_plea_in_a_resolved_case_is_raised(client, stream, hook):
     client.set_alert_rule(stream, "desk", hook.url, triggers="call")
     client.ingest(stream, [post("elm", ELM)])
     hook.wait_for(1)
-    client.update_case(stream, 1, version=0, status="resolved")
+    client.update_case(stream, client.case(stream, 1), status="resolved")
     client.ingest(stream, [post("again", ELM_AGAIN)])
     assert [(alert["call"]["caseId"], alert["freshPlea"]) for alert in hook.wait_for(2)] == [("1", False), ("1", True)]
 
@@ -86,7 +96,7 @@ def test_a_figure_is_raised_as_it_changes_and_when_it_is_corrected(client, strea
     client.set_alert_rule(stream, "desk", hook.url, triggers="figure")
     client.ingest(stream, [toll("same", 7), toll("higher", 12)])
     hook.wait_for(1)
-    client.mark(stream, "higher", "false")
+    client.create_mark(stream, "higher", "false")
     hook.wait_for(2)
     client.delete_posts(stream, ["known", "same"])
     assert figures(hook.wait_for(3)) == [("CHANGED", 7, 12), ("CHANGED", 12, 7), ("ENDED", 7, 7)]
