@@ -2,7 +2,6 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -17,8 +16,9 @@ from incident import NEWS, ROOF_CALL, new_toll, news, report
 pytestmark = pytest.mark.slow
 
 
-def test_the_first_screen_says_what_happened_how_bad_it_is_and_who_needs_help(page, client, flood):
+def test_the_first_screen_says_what_happened_how_bad_it_is_and_who_needs_help(open_page, site, client, flood):
     client.ingest(flood, news() + report())
+    page = open_page(f"{site.web_url}#stream={flood}")
     expect(page.locator(".tile.FIGURE_KIND_INJURED")).to_contain_text(re.compile("One source.*25"))
     event = client.summary(flood, language="en").events[0]
     expect(page.locator("h1")).to_have_text(event.name)
@@ -197,16 +197,12 @@ def test_chinese_on_a_phone_with_errors_in_chinese(open_page, site, client, stre
     expect(page.locator(".warning")).to_contain_text("no such stream")
 
 
-def test_both_languages_have_every_phrase(open_page, site):
-    page = open_page(f"{site.web_url}icon.svg")
-    english, chinese = (
-        page.evaluate("async name => Object.values(await import(`/words/${name}.js`))[0]", name)
-        for name in ("english", "chinese")
-    )
-    assert english.keys() == chinese.keys()
+def test_both_languages_have_every_phrase(page):
+    phrases = dict(page.evaluate("async () => [...(await import('/words/words.js')).PHRASES]"))
+    assert all(english and chinese and english != chinese for english, chinese in phrases.values())
     enums = [
         each for module in (post_pb2, summary_pb2, case_pb2) for each in module.DESCRIPTOR.enum_types_by_name.values()
     ]
     shown = [enum for enum in enums if enum.name not in {"Language", "ExportFormat"}]
-    used = {key for file in Path(STATIC).rglob("*.js") for key in re.findall(r'\bt\("([^"]+)"', file.read_text())}
-    assert {value.name for enum in shown for value in enum.values if value.number} | used <= english.keys()
+    used = {key for file in STATIC.rglob("*.js") for key in re.findall(r'\bt\("([^"]+)"', file.read_text())}
+    assert {value.name for enum in shown for value in enum.values if value.number} | used <= phrases.keys()

@@ -68,7 +68,7 @@ def test_reads_dispatches_and_maps_while_posts_arrive(firefox, site, client, flo
     find(".pin").click()
     find(".chosen", ROOF_CALL)
     wait_until(lambda: find(".own img").get_property("naturalWidth"))
-    find(".tools button", "Choose what is in view").click()
+    find(".tools button", "Use this view").click()
     find(".tools a").click()
     find(".narrowed", "area chosen on the map")
     find(".language").click()

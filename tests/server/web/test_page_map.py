@@ -65,7 +65,7 @@ def test_an_area_can_cross_the_antimeridian(open_page, site, client, stream):
     page = open_page(f"{site.web_url}#stream={stream}&view=map")
     expect(page.locator(".pin")).to_have_count(2)
     client.ingest(stream, [Post(calls_for_help(1, first=2)[0].text, point=(-16.85, 0))])
-    press(page, "Choose what is in view")
+    press(page, "Use this view")
     page.get_by_role("link", name="Briefing for this area").click()
     expect(page.locator(".narrowed")).to_contain_text("Filtered to 2 posts")
 

@@ -18,14 +18,13 @@ def resolved(client, stream):
     return [case.id for case in client.cases(stream, filter=CaseFilter(statuses=["resolved"]))]
 
 
-@pytest.mark.parametrize("device", [{}, PHONE], ids=["pointing", "scrolled on a phone"])
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["just opened", "scrolled on a phone"])
 def test_no_row_moves_while_it_is_read_and_figures_stay_live(open_page, site, client, flood, device):
     page = open_page(f"{site.web_url}#stream={flood}", **device)
     line = page.locator(".lines li", has_text="Tanner Bridge")
     if device:
         line.evaluate("row => row.scrollIntoView({ block: 'center' })")
-    else:
-        line.hover()
+    expect(line).to_be_in_viewport()
     rows = page.evaluate_handle(
         """[...document.querySelectorAll('.rows > li')].filter((row) =>
             row.getBoundingClientRect().bottom > 0 && row.getBoundingClientRect().top < innerHeight)"""
@@ -40,9 +39,11 @@ def test_no_row_moves_while_it_is_read_and_figures_stay_live(open_page, site, cl
         page.locator(".outdated", has_text="rises to 9").or_(page.locator(".outdated", has_text="9 dead")).first
     ).to_contain_text("No longer in the report", use_inner_text=True)
 
+    if not device:
+        expect(page.locator(".arrivals")).to_contain_text("14")
     press(page, "4 more calls · Show")
     expect(page.locator(".call").first).to_contain_text("newborn")
-    expect(page.locator(".outdated, .pill")).to_have_count(0)
+    expect(page.locator(".outdated, .arrivals, .pill")).to_have_count(0)
 
 
 def test_a_pause_keeps_everything_and_counts_what_waits(page, client, flood):
@@ -72,12 +73,11 @@ def test_an_unattended_page_catches_up_and_refuses_a_press_meant_for_the_row_bef
     expect(page.locator(".call")).to_have_count(3)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 3)
     aim = middle(page.locator(".call .resolve").first)
-    page.mouse.move(5, 300)
     client.ingest(flood, calls_for_help(1))
     expect(page.locator(".pill")).to_contain_text("1 more call")
     expect(page.locator(".call").last).to_contain_text("newborn")
     while page.locator(".pill").count():
-        page.clock.run_for(400)
+        page.clock.run_for(500)
     expect(page.locator(".call").first).to_contain_text("newborn")
     page.mouse.click(aim[0], middle(page.locator(".call .resolve").first)[1])
     expect(page.locator("#notice")).to_contain_text("The list has just moved")

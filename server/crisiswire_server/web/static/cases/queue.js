@@ -23,7 +23,7 @@ export function queue(pages) {
       h("b", null, counts ? number(counts[name] ?? all) : ""),
     );
   const tally = ["active", "open"].includes(chosen) ? "calls" : "others";
-  const rows = (cases) => steadyRows("queue", cases, ({ id }) => id, caseRow, tally);
+  const rows = (cases) => steadyRows("queue", cases, ({ id }) => id, caseRow, { tally });
   return [
     h(
       "div",

@@ -4,7 +4,7 @@ import { action, button, h } from "../core/dom.js";
 import { may } from "../core/state.js";
 import { justMoved } from "../core/steady.js";
 import { notify } from "../frame/dialogs.js";
-import { badge, briefTime, isSet, joined, meta, postText, verdictBadge } from "../frame/parts.js";
+import { badge, briefTime, contact, isSet, joined, meta, postText, verdictBadge } from "../frame/parts.js";
 import { quote } from "../posts/corrections.js";
 import { t } from "../words/words.js";
 import { resolve } from "./changes.js";
@@ -25,7 +25,7 @@ export const particulars = ({ kinds, place, people, vulnerable, contacts }) =>
     place && h("bdi", { class: "place", title: t("place") }, place),
     people > 0 && h("span", { class: "people" }, t("people", people)),
     vulnerable.map((words) => badge(words, "doubt")),
-    contacts.map((contact) => h("bdi", { class: "contact", title: t("contact") }, contact)),
+    contacts.map(contact),
   );
 
 export function standing({ status, assignee, flag, gone }) {

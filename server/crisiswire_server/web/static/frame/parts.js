@@ -50,6 +50,12 @@ export function whereabouts(place) {
   return t(place.precision, placeName(place));
 }
 
+/** A phone can ring it. Elsewhere a click selects it. */
+export function contact(written) {
+  const href = matchMedia("(pointer: coarse)").matches && `tel:${written.normalize("NFKC").replace(/[^+\d]/g, "")}`;
+  return h("a", { class: "contact", dir: "ltr", title: t("contact"), href }, written);
+}
+
 export const count = (text) => h("span", { class: "count" }, text);
 
 export const empty = (text) => h("p", { class: "empty" }, text);

@@ -17,7 +17,7 @@ export const camera = { x: 0.5, y: 0.45, zoom: 2, width: 0, height: 0 };
 
 export const scale = () => WORLD_PIXELS * 2 ** camera.zoom;
 
-export function project({ latitude, longitude }) {
+function project({ latitude, longitude }) {
   const north = radians(clamp(latitude, -FARTHEST_LATITUDE, FARTHEST_LATITUDE));
   return { x: longitude / 360 + 0.5, y: 0.5 - Math.asinh(Math.tan(north)) / (2 * Math.PI) };
 }

@@ -5,8 +5,9 @@ import { button, h } from "../core/dom.js";
 import { areaOf } from "../core/query.js";
 import { addressWith, go, route } from "../core/route.js";
 import { update } from "../core/state.js";
-import { release, steadyRows } from "../core/steady.js";
+import { release } from "../core/steady.js";
 import { count, empty, hasPosition, joined, meta, panel, placeName, whereabouts } from "../frame/parts.js";
+import { shortRows } from "../frame/short-lists.js";
 import { statusKey, statusLine } from "../report/board.js";
 import { figureBadges, figureLink } from "../report/figures.js";
 import { number, t } from "../words/words.js";
@@ -20,7 +21,6 @@ const LIST_ROWS = 30;
 
 let fitted = null;
 let chosen = new Set();
-let longest = LIST_ROWS;
 
 const sizes = new ResizeObserver(([{ contentRect }]) => {
   if (contentRect.width) Object.assign(camera, { width: contentRect.width, height: contentRect.height });
@@ -57,16 +57,11 @@ export function mapView(pages, summary) {
   const choose = (keys) => {
     chosen = new Set(keys);
     release();
+    // On a phone the list is under the map.
+    requestAnimationFrame(() => document.querySelector(".chosen li")?.scrollIntoView({ block: "nearest" }));
   };
   const here = placed.filter(({ key }) => chosen.has(key));
-  const lengthen = () => {
-    longest *= 2;
-    release();
-  };
-  const rows = (name, listed) => {
-    const list = steadyRows(name, listed.slice(0, longest), ({ key }) => key, row);
-    return list && [list, listed.length > longest && button(t("more"), lengthen, { class: "more" })];
-  };
+  const rows = (name, listed) => shortRows(name, LIST_ROWS, listed, ({ key }) => key, row);
   const selection = rows("chosen", here);
   const where = [...new Set(here.map(({ place }) => whereabouts(place)))];
   const total = pages.first?.totalCount;

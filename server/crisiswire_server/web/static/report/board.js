@@ -1,9 +1,9 @@
 // The status board, rumours and helplines.
 
 import { button, h } from "../core/dom.js";
-import { steadyRows } from "../core/steady.js";
 import {
   badge,
+  contact,
   briefTime,
   joined,
   meta,
@@ -14,6 +14,7 @@ import {
   verdictBadge,
   whereabouts,
 } from "../frame/parts.js";
+import { shortRows } from "../frame/short-lists.js";
 import { openEvidence } from "../posts/evidence.js";
 import { t } from "../words/words.js";
 import { sources } from "./lines.js";
@@ -26,13 +27,16 @@ const WORDING = {
   FACILITY_ORDER: "order",
 };
 
-export const stateName = (facility, { up }) => t(`${WORDING[facility] ?? "facility"} ${up ? "up" : "down"}`);
+const stateName = (facility, { up }) => t(`${WORDING[facility] ?? "facility"} ${up ? "up" : "down"}`);
 
 /** An order in force is the bad news, as a closed road is. */
-export const stateBadge = (facility, state) =>
+const stateBadge = (facility, state) =>
   badge(stateName(facility, state), state.up === (facility === "FACILITY_ORDER") ? "urgent" : "good");
 
-export const statusName = ({ name, facility }) => name || t(facility);
+/** A post calls these by their fault, as in "power cut", which would contradict a later state. */
+const UTILITIES = ["FACILITY_POWER", "FACILITY_WATER", "FACILITY_PHONES"];
+
+const statusName = ({ name, facility }) => (!UTILITIES.includes(facility) && name) || t(facility);
 
 export const statusKey = (status) => `${status.facility} ${status.name} ${placeName(status.place)}`;
 
@@ -76,7 +80,8 @@ export function statusLine(status) {
 }
 
 export function board({ statuses }) {
-  const rows = steadyRows("board", statuses, statusKey, (status) => h("li", null, statusLine(status)));
+  const row = (status) => h("li", null, statusLine(status));
+  const rows = shortRows("board", 10, statuses, statusKey, row, { column: ".columns > .state:empty" });
   return rows && panel("board", t("board"), h("span", { class: "count" }, t("since")), rows);
 }
 
@@ -89,7 +94,7 @@ const statement = (said) => h("div", null, postText(said.text, "clipped"), sourc
 
 export function rumours({ rumours: all }) {
   const row = (rumour) => h("li", null, rumourLines(rumour));
-  const rows = steadyRows("rumours", all, ({ denial }) => denial.postIds[0], row);
+  const rows = shortRows("rumours", 3, all, ({ denial }) => denial.postIds[0], row);
   return rows && panel("rumours", t("rumours"), null, rows);
 }
 
@@ -101,11 +106,11 @@ export function helplines({ helplines: all }) {
       h(
         "div",
         { class: "particulars" },
-        numbers.map((each) => h("bdi", { class: "contact" }, each)),
+        numbers.map((each) => contact(each)),
         badge(t(trusted ? "trusted" : "unverified"), trusted ? "good" : "doubt"),
       ),
       statement(said),
     );
-  const rows = steadyRows("helplines", all, ({ numbers }) => numbers.join(), row);
+  const rows = shortRows("helplines", 3, all, ({ numbers }) => numbers.join(), row);
   return rows && panel("helplines", t("helplines"), null, rows);
 }

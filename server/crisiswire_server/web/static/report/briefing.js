@@ -4,7 +4,7 @@ import { callRow } from "../cases/rows.js";
 import { button, h } from "../core/dom.js";
 import { addressWith, route } from "../core/route.js";
 import { announce, state, update } from "../core/state.js";
-import { steadyRows } from "../core/steady.js";
+import { steadily, steadyRows } from "../core/steady.js";
 import { amount, count, empty, joined, panel, postText } from "../frame/parts.js";
 import { formatTime, t } from "../words/words.js";
 import { board, helplines, rumours } from "./board.js";
@@ -17,7 +17,8 @@ const NO_EVENT = { name: "", opening: "", placeFigures: [], statuses: [], rumour
 
 export function briefing(summary) {
   const event = summary.events[0] ?? NO_EVENT;
-  const moreLines = summary.items.length >= state.limits.maxItems && moreButton("maxItems", t("moreLines"));
+  const moreLines =
+    steadily("lines", summary.items.length >= state.limits.maxItems) && moreButton("maxItems", t("moreLines"));
   const column = (name, ...panels) => h("div", { class: `${name} column` }, panels);
   return [
     heading(summary, event),
@@ -71,7 +72,7 @@ function moreButton(limit, label) {
 function needs({ needs: open, needCount }) {
   const total =
     needCount > 0 && h("a", { class: "count", href: addressWith({ view: "cases" }) }, t("openCalls", needCount));
-  const rows = steadyRows("needs", open, (need) => need.caseId, callRow, "calls");
-  const more = needCount > open.length && moreButton("maxNeeds", t("moreNeeds"));
+  const rows = steadyRows("needs", open, (need) => need.caseId, callRow, { tally: "calls" });
+  const more = steadily("needs", needCount > open.length) && moreButton("maxNeeds", t("moreNeeds"));
   return panel("needs", t("needs"), total, rows ?? empty(t("noNeeds")), more);
 }

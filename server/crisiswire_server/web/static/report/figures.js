@@ -2,7 +2,6 @@
 
 import { button, h } from "../core/dom.js";
 import { state } from "../core/state.js";
-import { steadyRows } from "../core/steady.js";
 import {
   amount,
   badge,
@@ -18,6 +17,7 @@ import {
   verdictBadge,
   whereabouts,
 } from "../frame/parts.js";
+import { shortRows } from "../frame/short-lists.js";
 import { openEvidence } from "../posts/evidence.js";
 import { formatTime, number, t } from "../words/words.js";
 import { chart, sparkline } from "./chart.js";
@@ -74,7 +74,7 @@ function tile(kind, [best, ...conflicts]) {
 
 const inPeriod = (step) => Date.parse(step.createTime) >= Date.parse(state.summary.query.request.filter.startTime);
 
-export function openFigure(figure, conflicts = []) {
+function openFigure(figure, conflicts = []) {
   const steps = stepsOf(figure);
   const openStep = (step) =>
     openEvidence(figureTitle(figure.kind, step), { postIds: [step.postId] }, () => [history(step)]);
@@ -127,6 +127,6 @@ export function placeFigures({ placeFigures: figures }) {
       figureBadges(figure),
     );
   const row = ([name, counts]) => h("li", null, h("bdi", { class: "place" }, name), meta(counts.map(entry)));
-  const rows = steadyRows("places", places, ([name]) => name, row);
+  const rows = shortRows("places", 6, places, ([name]) => name, row);
   return rows && panel("places", t("byPlace"), count(t("overlap")), rows);
 }

@@ -1,7 +1,7 @@
 // The report's lines, in their sections.
 
 import { h } from "../core/dom.js";
-import { steadyRows } from "../core/steady.js";
+import { isShown, steadyRows } from "../core/steady.js";
 import { badge, briefTime, empty, isSet, meta, panel, postText, support, verdictBadge } from "../frame/parts.js";
 import { evidenceButton } from "../posts/evidence.js";
 import { t } from "../words/words.js";
@@ -9,16 +9,21 @@ import { t } from "../words/words.js";
 const SECTIONS = ["SITUATION", "WARNINGS", "DAMAGE", "RESPONSE", "NEEDS"].map((name) => `SECTION_${name}`);
 const ELSEWHERE = "otherEvents";
 
+const keyOf = (item) => `${item.postIds[0]} ${item.text}`;
+
 export function sections({ items, events }, { id }) {
   const others = new Map(events.filter((event) => event.id !== id).map((event) => [event.id, event.name]));
   const sectionOf = (item) => (others.has(item.eventId) ? ELSEWHERE : isSet(item.section) ? item.section : SECTIONS[0]);
   const bySection = Map.groupBy(items, sectionOf);
   const row = (item) => h("li", null, line(item, briefTime(item.createTime), others.get(item.eventId)));
-  const panels = [...SECTIONS, ELSEWHERE].map((name) => {
-    const rows = steadyRows(name, bySection.get(name) ?? [], (item) => `${item.postIds[0]} ${item.text}`, row);
-    return rows && panel(`${name} lines`, t(name), null, rows);
-  });
-  return panels.some(Boolean) ? panels : panel(SECTIONS[0], t(SECTIONS[0]), null, empty(t("noLines")));
+  const section = (name, rows) => rows && panel(`${name} lines`, t(name), null, rows);
+  const panels = [...SECTIONS, ELSEWHERE].map((name) =>
+    section(name, steadyRows(name, bySection.get(name) ?? [], keyOf, row, { grows: false })),
+  );
+  // While the page is held, new lines gather at the end.
+  const waiting = items.filter((item) => !isShown(sectionOf(item), keyOf(item)));
+  panels.push(section("arrivals", steadyRows("arrivals", waiting, keyOf, row, { tally: null, column: ".story" })));
+  return panels.some(Boolean) ? panels : empty(t("noLines"));
 }
 
 export const line = (item, when, eventName) => [

@@ -1,9 +1,14 @@
 // The interface's language, and numbers and times as it writes them.
 
-import { CHINESE } from "./chinese.js";
-import { ENGLISH } from "./english.js";
 import { announce } from "../core/state.js";
 import { release } from "../core/steady.js";
+import { BRIEFING } from "./briefing.js";
+import { CASES } from "./cases.js";
+import { ENUMS } from "./enums.js";
+import { FRAME } from "./frame.js";
+import { MAP } from "./map.js";
+
+export const PHRASES = new Map(Object.entries({ ...FRAME, ...BRIEFING, ...CASES, ...MAP, ...ENUMS }));
 
 const preferred = localStorage.getItem("language") ?? navigator.language;
 let current = wordingOf(preferred.startsWith("zh") ? "zh" : "en");
@@ -13,7 +18,7 @@ function wordingOf(code) {
   const time = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
   return {
     code,
-    words: code === "zh" ? CHINESE : ENGLISH,
+    column: code === "zh" ? 1 : 0,
     number: new Intl.NumberFormat(locale),
     compact: new Intl.NumberFormat(locale, { notation: "compact" }),
     clock: new Intl.DateTimeFormat(locale, { timeStyle: "short", hourCycle: "h23" }),
@@ -36,7 +41,7 @@ export const number = (value, compact = false) => (compact ? current.compact : c
 
 /** In a phrase, {0} is a value, {#0} a count, and {0|post|posts} the noun that goes with it. */
 export function t(key, ...values) {
-  return (Object.hasOwn(current.words, key) ? current.words[key] : key).replace(
+  return (PHRASES.get(key)?.[current.column] ?? key).replace(
     /\{(#?)(\d)(?:\|(\w+)\|(\w+))?\}/g,
     (_, isCount, index, one, many) => {
       if (one) return Number(values[index]) === 1 ? one : many;
@@ -56,4 +61,4 @@ export const timeZone = () => current.thisYear.resolvedOptions().timeZone;
 
 /** The server's own message is in English, so only English phrases quote it. */
 export const explain = (error) =>
-  t([error?.reason, error?.code].find((key) => Object.hasOwn(current.words, key)) ?? "failed", error?.message ?? "");
+  t([error?.reason, error?.code].find((key) => PHRASES.has(key)) ?? "failed", error?.message ?? "");
