@@ -50,7 +50,7 @@ def test_reads_dispatches_and_maps_while_posts_arrive(firefox, site, client, flo
     before = row.rect
     client.ingest(flood, calls_for_help(2) + new_toll(14))
     find(DEAD, "14")
-    find(".pill", "2 new calls")
+    find(".pill", "2 more calls")
     assert row.rect == pytest.approx(before, abs=0.5)
 
     row.find_element(By.CSS_SELECTOR, ".link").click()

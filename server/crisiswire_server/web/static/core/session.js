@@ -136,7 +136,7 @@ function hear(summary) {
   timelineOutdated = true;
   Object.assign(state, { link: "live", refusal: null });
   if (isFrozen() && !state.asking) return update({ waiting: summary });
-  if (state.asking && route().view === "briefing") release();
+  if (state.asking && ["briefing", "map"].includes(route().view)) release();
   show(summary);
 }
 
