@@ -70,5 +70,9 @@ class Archive:
             doc.post.seq: self._older.get(doc.post.seq, doc) for doc in docs if doc.post.seq not in self._cache
         }
 
+    def read(self, post: StoredPost) -> Doc:
+        """For a post that is not stored as it is, such as one item of a digest."""
+        return read_docs([post], self._models)[0]
+
     def clear(self) -> None:
         self._cache, self._older = {}, {}

@@ -92,6 +92,13 @@ def supports(doc: Doc, other: Doc) -> bool:
     return doc.claim.supports(other.claim) and not contradicts(doc, other)
 
 
+def supporters(doc: Doc, others: Iterable[Doc]) -> list[Doc]:
+    """Counting shared terms rules out most, so that few claims need working out."""
+    words = doc.claim.words
+    needed = SAME_FACT_OVERLAP * len(words)
+    return [other for other in others if len(words & other.term_set) >= needed and supports(other, doc)]
+
+
 def contradicts(doc: Doc, other: Doc) -> bool:
     """For posts about one thing: only one is a denial, or they give opposite states."""
     return bool((doc.study.flags ^ other.study.flags) & Flag.DENIAL) or opposed(doc, other)
@@ -100,6 +107,17 @@ def contradicts(doc: Doc, other: Doc) -> bool:
 def opposed(doc: Doc, other: Doc) -> bool:
     ours, theirs = doc.once(_stances), other.once(_stances)
     return any((what, not side) in theirs - ours for what, side in ours - theirs)
+
+
+def reverses(doc: Doc, other: Doc) -> bool:
+    """Whether the two say opposite things in much the same words."""
+    ours, theirs = doc.claim, other.claim
+    shared = ours.words & theirs.words
+    if len(shared) + 1 < SAME_FACT_OVERLAP * max(len(ours.words), len(theirs.words)) or len(shared) < 2:
+        return False
+    if ours.negated == theirs.negated:
+        return opposed(doc, other)
+    return not opposed(doc, other) and bool((ours.negated_terms | theirs.negated_terms) & shared)
 
 
 def is_denied_by(doc: Doc, denial: Doc, common: Set[int]) -> bool:

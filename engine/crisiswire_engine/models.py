@@ -54,8 +54,8 @@ class Models:
             raise ValueError("dcbrts.encoder=use needs --sentence-encoder HANDLE_OR_FOLDER")
         if settings.ranking not in {"coverage", "features", "lsa"} and not find_spec("sumy"):
             raise ValueError(f"dcbrts.ranking={settings.ranking} needs Crisiswire's 'evaluate' extra")
-        if settings.entities == "rules":
-            return Tools(classifier, encoder, rule_based_counter)
+        if settings.entities != "statistical":
+            return Tools(classifier, encoder, rule_based_counter if settings.entities == "rules" else None)
         if entity_model is None:
             raise ValueError("dcbrts.entities=statistical needs --spacy-model NAME_OR_FOLDER")
         return Tools(classifier, encoder, lambda: entity_model)

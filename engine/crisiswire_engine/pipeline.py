@@ -1,10 +1,12 @@
-"""The seam between a stream and the method that summarizes one of its languages."""
+"""The seam between a stream and the method that clusters, scores and words the posts of one of its languages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from crisiswire_engine.kernel import Floats, Ints
 from crisiswire_engine.posts import Batch, Doc
+from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.state import Stateful
 
 
@@ -14,13 +16,6 @@ class Budget:
 
     items: int = 0
     words: int = 0
-
-
-class Candidate(NamedTuple):
-    source: Doc
-    posts: int
-    """How many posts had the same words."""
-    authors: int
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,27 @@ class Line:
     topic_words: tuple[str, ...]
     borrowed: tuple[Doc, ...] = ()
     """Other posts that gave words to `text`."""
+    unwieldy: bool = False
+    """It could not be shortened safely, and should wait until the others have had their turn."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """What a method makes of some posts. Each array has a value for each."""
+
+    scores: Floats
+    """By the paper's equation."""
+    topics: Ints
+    write: Callable[[int, Doc, float], Line | None]
+    """Words a post, given its position, the part of it to tell and the words left. None if it cannot stand alone."""
+    counts: TermCounts
+    turns: Sequence[int] | None = None
+    """The published order. Where there is one, the report does not choose."""
+    leads: Sequence[tuple[float, Ints]] = ()
+    """Each subject's share of the stream, largest first, with the posts that are typical of it, best first."""
+    lines_per_topic: int = 0
+    longest: int = 280
+    """How many of a post's first characters a line is likely to show."""
 
 
 class Pipeline(Stateful, Protocol):
@@ -44,7 +60,10 @@ class Pipeline(Stateful, Protocol):
         """Forget posts that were deleted."""
 
     def kept(self) -> list[int]:
-        """The sequence numbers of the posts that a summary may draw on: a bounded number."""
+        """The sequence numbers of the posts that it holds for summaries: a bounded number."""
 
-    def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Line]:
-        """`candidates` are those of `kept()` that are fit to show: not marked false, and with no stale toll."""
+    def shortlist(self) -> list[int]:
+        """Those of them that the next summary reads."""
+
+    def rank(self, docs: Sequence[Doc]) -> Ranking:
+        """`docs` may have posts that were not kept."""

@@ -100,6 +100,10 @@ class Doc:
         return self.tokens.hashes[span][self.tokens.kinds[span] <= NUMBER]
 
     @cached_property
+    def term_set(self) -> frozenset[int]:
+        return frozenset(self.terms.tolist())
+
+    @cached_property
     def bounds(self) -> Ints:
         """Where each of `terms` starts and ends."""
         tokens, span = self.tokens, self.tokens.span(self.index)
@@ -113,6 +117,10 @@ class Doc:
     @cached_property
     def claim(self) -> Claim:
         return claim_of(self.tokens, self.index, self.language)
+
+    @cached_property
+    def tidied(self) -> str:
+        return self.language.tidy(self.cleaned)
 
     @cached_property
     def cut_off(self) -> bool:

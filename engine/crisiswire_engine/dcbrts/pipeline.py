@@ -9,18 +9,21 @@ from crisiswire_engine.dcbrts.birch import VACANT, Clusters
 from crisiswire_engine.dcbrts.seeding import seed_clusters
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.summarizer import Summarizer, Tools
-from crisiswire_engine.dcbrts.views import Points, views_of
+from crisiswire_engine.dcbrts.views import DIMENSIONS, Points, views_of
 from crisiswire_engine.kernel import Mask
 from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category
-from crisiswire_engine.pipeline import Budget, Candidate, Line
-from crisiswire_engine.posts import Batch
+from crisiswire_engine.pipeline import Ranking
+from crisiswire_engine.posts import Batch, Doc
 from crisiswire_engine.sketches.terms import TermCounts, is_notable_copy
 from crisiswire_engine.state import State
+from crisiswire_engine.text.tokens import tokenize
 
 HOT_EVENT_SHARE = 0.1
 """A stream with a smaller share of situational posts is not about a disaster, so the score only ranks its posts."""
 AGEING = 1 / 8192
 """What a kept post's priority, a logarithm, loses to each later clustered post."""
+
+SHORTLIST = 500
 
 SEEN, SITUATIONAL, CLUSTERED = range(3)
 
@@ -34,7 +37,6 @@ class DcbrtsPipeline:
         self._totals = np.zeros(3, np.int64)
         self._initial = Points.empty(tools.semantic_width)
         self.clusters = Clusters.empty(settings, tools.semantic_width)
-        self._summarizer = Summarizer(settings, tools, self._counts)
 
     def update(self, batch: Batch) -> None:
         batch = batch.take(np.flatnonzero(self._admit(batch) & is_notable_copy(batch.copies)))
@@ -59,11 +61,25 @@ class DcbrtsPipeline:
     def kept(self) -> list[int]:
         return sorted(self._topics())
 
-    def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Line]:
-        if self._totals[SITUATIONAL] >= HOT_EVENT_SHARE * self._totals[SEEN]:
-            candidates = [each for each in candidates if each.source.post.situational >= SITUATIONAL_THRESHOLD]
-        topics = self._topics()
-        return self._summarizer.summarize(candidates, [topics[each.source.post.seq] for each in candidates], budget)
+    def shortlist(self) -> list[int]:
+        """The clusters take turns, each giving its post of the highest priority. A published ranking reads all."""
+        if self._settings.ranking != "coverage":
+            return self.kept()
+        held = self.clusters.seqs
+        order = np.argsort(np.where(held == VACANT, np.inf, -self.clusters.priorities), axis=1, kind="stable")
+        seqs = np.take_along_axis(held, order, axis=1).T.ravel()
+        return sorted(seqs[seqs != VACANT][:SHORTLIST].tolist())
+
+    def rank(self, docs: Sequence[Doc]) -> Ranking:
+        """A post that no cluster kept goes with the one whose centre is nearest in meaning."""
+        topics, clusters = self._topics(), self.clusters
+        if strays := [doc for doc in docs if doc.post.seq not in topics]:
+            centres = clusters.sums[DIMENSIONS:] / np.sqrt(np.maximum(clusters.gram[1].diagonal(), 1e-12))
+            meanings = self._tools.encoder.embed(tokenize([doc.post.text for doc in strays], strays[0].language))
+            nearest = np.where(clusters.sizes > 0, (meanings @ centres).round(3), -2).argmax(axis=1)
+            topics |= zip((doc.post.seq for doc in strays), clusters.ids[nearest].tolist(), strict=True)
+        placed = np.array([topics[doc.post.seq] for doc in docs])
+        return Summarizer(self._settings, self._tools, self._counts, docs, placed).ranking()
 
     def state(self) -> State:
         named = {"clusters": self.clusters._asdict(), "initial": self._initial._asdict()}

@@ -29,10 +29,10 @@ class DcbrtsSettings(Struct, frozen=True, forbid_unknown_fields=True):
     fragments: bool = True
     hot_events: bool = True
     encoder: Literal["table", "use"] = "table"
-    entities: Literal["rules", "statistical"] = "rules"
+    entities: Literal["reader", "rules", "statistical"] = "reader"
 
 
-PAPER = DcbrtsSettings(retention="central", ranking="features", hot_events=False)
+PAPER = DcbrtsSettings(retention="central", ranking="features", hot_events=False, entities="rules")
 
 BASELINES = {
     f"{seeding}+{size}+{ranking}": replace(PAPER, seeding=seeding, cluster_size=size, ranking=ranking)

@@ -1,137 +1,105 @@
-"""Phase 3: from the posts that the clusters hold to the lines of a summary."""
+"""Phase 3: scores for the posts that the clusters hold, and their wording as lines."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from crisiswire_engine.dcbrts.coverage import Coverage
 from crisiswire_engine.dcbrts.encoder import Encoder
 from crisiswire_engine.dcbrts.entities import EntityCounter
 from crisiswire_engine.dcbrts.ranking import Reals, anti_redundancy, by_textbook, by_turns, feature_scores
 from crisiswire_engine.dcbrts.settings import DcbrtsSettings
 from crisiswire_engine.dcbrts.views import distances, views_of
-from crisiswire_engine.dcbrts.wording import whole_sentences
-from crisiswire_engine.kernel import Floats, Ints
-from crisiswire_engine.memo import per_source
-from crisiswire_engine.pipeline import Budget, Candidate, Line
+from crisiswire_engine.kernel import Ints
+from crisiswire_engine.pipeline import Line, Ranking
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.reader import Classifier, factual_part
-from crisiswire_engine.selection import Draft
 from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.sketches.terms import TermCounts
+from crisiswire_engine.text.characters import fold
 from crisiswire_engine.text.tokens import NUMBER, tokenize
 
-TOPIC_WORDS = 5
-FEATURE_SHARE = 0.5
-WORDS_A_LINE = 14
+TOPIC_WORDS, TOPIC_POSTS = 5, 12
+FEWEST_WORDS = 6
 LONGEST_READ = 600
 """How many characters of a post spaCy is shown."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tools:
     classifier: Classifier
     encoder: Encoder
-    entities: Callable[[], EntityCounter]
-    """Called at the first summary, because spaCy takes a second to load."""
+    entities: Callable[[], EntityCounter] | None
+    """Called at the first summary, because spaCy takes a second to load. With none, the reader's spans count."""
 
     @cached_property
     def semantic_width(self) -> int:
         return int(self.encoder.embed(tokenize([], self.classifier.language)).shape[1])
 
+    def count_entities(self, doc: Doc) -> int:
+        text = doc.cleaned[:LONGEST_READ].replace("#", "")
+        return self.entities().count([text])[0] if self.entities else len(doc.study.spans)
 
+    def fragments(self, doc: Doc) -> str:
+        return factual_part(whole_sentences(doc), self.classifier)
+
+
+@dataclass(frozen=True)
 class Summarizer:
-    def __init__(self, settings: DcbrtsSettings, tools: Tools, counts: TermCounts) -> None:
-        self._settings, self._tools, self._counts = settings, tools, counts
-        self._entities: WeakKeyDictionary[Doc, int] = WeakKeyDictionary()
-        self._vectors: WeakKeyDictionary[Doc, Floats] = WeakKeyDictionary()
-        self._wordings: WeakKeyDictionary[Doc, tuple[str, bool]] = WeakKeyDictionary()
+    settings: DcbrtsSettings
+    tools: Tools
+    counts: TermCounts
+    docs: Sequence[Doc]
+    clusters: Ints
 
-    def summarize(self, candidates: Sequence[Candidate], topics: Sequence[int], budget: Budget) -> list[Line]:
-        if not candidates:
-            return []
-        sources, clusters = [each.source for each in candidates], np.array(topics)
-        covering = self._settings.ranking == "coverage"
-        draft = Draft(budget, allow_repeats=not covering)
-        members = defaultdict(list)
-        for source, topic in zip(sources, topics, strict=True):
-            members[topic].append(source)
-        topic_words: dict[int, tuple[str, ...]] = {}
+    def ranking(self) -> Ranking:
+        method, scores = self.settings.ranking, self._feature_scores()
+        turns = None
+        if method == "features":
+            turns = by_turns(scores, self.clusters)
+        elif method != "coverage":
+            turns = by_textbook(method, [doc.words() for doc in self.docs])
+        return Ranking(scores.astype(np.float32), self.clusters, self._write, self.counts, turns)
 
-        def offer(index: int) -> bool:
-            source, topic = sources[index], topics[index]
-            if topic not in topic_words:
-                topic_words[topic] = self._topic_words(members[topic])
-            text, edited = self._wording(source)
-            return draft.offer(Line(text, source, edited, f"{source.language.code}-{topic}", topic_words[topic]))
+    def _feature_scores(self) -> Reals:
+        docs, distance = self.docs, np.ones(len(self.docs))
+        if self.settings.alpha:
+            tokens = tokenize([doc.post.text for doc in docs], docs[0].language)
+            idf = self.counts.idf(tokens.hashes) * (tokens.kinds <= NUMBER)
+            distance = anti_redundancy(
+                distances(views_of(tokens, idf, self.tools.encoder.embed(tokens))[0]), self.clusters
+            )
+        owners = np.repeat(np.arange(len(docs)), [len(doc.terms) for doc in docs])
+        tfidf = np.bincount(owners, self.counts.idf(np.concatenate([doc.terms for doc in docs])), len(docs))
+        length = np.array([self.settings.gamma and len(doc.cleaned.split()) for doc in docs], np.float64)
+        entities = [self.settings.entity_weight and doc.once(self.tools.count_entities) for doc in docs]
+        return feature_scores(distance, tfidf, length, np.array(entities, np.float64), self.settings)
 
-        if covering:
-            order = self._by_coverage(sources, clusters, budget, offer)
-        else:
-            order = (index for index in self._by_rank(sources, clusters) if offer(index))
-        for _ in order:
-            if draft.full:
-                break
-        return draft.lines
-
-    def _by_rank(self, sources: list[Doc], clusters: Ints) -> list[int]:
-        if self._settings.ranking == "features":
-            return by_turns(self._feature_scores(sources, clusters), clusters)
-        return by_textbook(self._settings.ranking, [source.words() for source in sources])
-
-    def _by_coverage(
-        self, sources: list[Doc], clusters: Ints, budget: Budget, offer: Callable[[int], bool]
-    ) -> Iterator[int]:
-        """A first pass makes a shortlist, which is all that spaCy sees. Eq. 6 then settles near ties within it."""
-        coverage = Coverage(sources, self._semantic_view(sources), self._counts)
-        lines = min(budget.items or len(sources), budget.words // WORDS_A_LINE + 1 if budget.words else len(sources))
-        shortlist = np.fromiter(coverage.order(lambda _: True, tries=lines + lines // 2 + 1), np.int64)
-        if len(shortlist):
-            scores = self._feature_scores([sources[index] for index in shortlist], clusters[shortlist])
-            coverage.merit[shortlist] *= 1 + FEATURE_SHARE * scores
-        return coverage.order(offer, tries=10 * lines + 100)
-
-    def _semantic_view(self, sources: list[Doc]) -> Floats:
-        if unread := [source for source in sources if source not in self._vectors]:
-            tokens = tokenize([source.post.text for source in unread], unread[0].language)
-            self._vectors.update(zip(unread, map(np.array, self._tools.encoder.embed(tokens)), strict=True))
-        return np.array([self._vectors[source] for source in sources])
-
-    def _feature_scores(self, sources: list[Doc], clusters: Ints) -> Reals:
-        distance = np.ones(len(sources))
-        if self._settings.alpha:
-            tokens = tokenize([source.post.text for source in sources], sources[0].language)
-            idf = self._counts.idf(tokens.hashes) * (tokens.kinds <= NUMBER)
-            views, _ = views_of(tokens, idf, self._semantic_view(sources))
-            distance = anti_redundancy(distances(views), clusters)
-        if self._settings.entity_weight and (unread := [each for each in sources if each not in self._entities]):
-            texts = [source.cleaned[:LONGEST_READ].replace("#", "") for source in unread]
-            self._entities.update(zip(unread, self._tools.entities().count(texts), strict=True))
-        tfidf = np.array([self._counts.idf(source.terms).sum() for source in sources], np.float64)
-        length = np.array([len(source.cleaned.split()) for source in sources], np.float64)
-        entities = np.array([self._entities.get(source, 0) for source in sources], np.float64)
-        return feature_scores(distance, tfidf, length, entities, self._settings)
-
-    def _wording(self, source: Doc) -> tuple[str, bool]:
-        if source not in self._wordings:
-            text = tidied = source.language.tidy(source.cleaned)
-            if self._settings.fragments:
-                text = factual_part(whole_sentences(text, source), self._tools.classifier)
-            self._wordings[source] = text, text != tidied
-        return self._wordings[source]
-
-    def _topic_words(self, members: list[Doc]) -> tuple[str, ...]:
-        uses = Counter(chain.from_iterable(map(_vocabulary, members)))
+    def _write(self, index: int, part: Doc, _: float) -> Line:
+        doc, cluster = self.docs[index], self.clusters[index]
+        text = part.once(self.tools.fragments) if self.settings.fragments else part.tidied
+        members = np.flatnonzero(self.clusters == cluster)[-TOPIC_POSTS:].tolist()
+        uses = Counter(chain.from_iterable(self.docs[member].once(_vocabulary) for member in members))
         common = [word for word, _ in uses.most_common(4 * TOPIC_WORDS)]
-        idf = dict(zip(common, self._counts.idf(hash_words(common)).tolist(), strict=True))
-        return tuple(sorted(common, key=lambda word: -uses[word] * idf[word])[:TOPIC_WORDS])
+        idf = dict(zip(common, self.counts.idf(hash_words(common)).tolist(), strict=True))
+        words = tuple(sorted(common, key=lambda word: -uses[word] * idf[word])[:TOPIC_WORDS])
+        return Line(text, doc, text != doc.tidied, f"{doc.language.code}-{cluster}", words)
 
 
-@per_source
-def _vocabulary(source: Doc) -> tuple[str, ...]:
-    return tuple([word for word in dict.fromkeys(source.words()) if word[0].isalpha()])
+def whole_sentences(doc: Doc) -> str:
+    """Drop a last sentence that the platform cut short, unless it is most of the post or begins to deny the rest."""
+    text, language = doc.tidied, doc.language
+    for end in reversed(list(language.sentence_end.finditer(text))) if doc.cut_off else ():
+        kept, dropped = text[: end.end()], text[end.end() :]
+        if len(kept.split()) < max(FEWEST_WORDS, len(dropped.split())) or language.negation.search(fold(dropped)):
+            break
+        if not kept.endswith(".."):
+            return kept
+    return text
+
+
+def _vocabulary(doc: Doc) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word for word in doc.words() if word[0].isalpha()))

@@ -23,7 +23,7 @@ GAP = 0.01
 
 def random_posts(posts: Sequence[StoredPost], budget: Budget, models: Models, seed: int) -> list[str]:
     order = np.random.default_rng(seed).permutation([post.seq for post in posts if post.language])
-    draft = Draft(budget, allow_repeats=True)
+    draft = Draft(budget)
     for drawn in batched(order.tolist(), DRAWN_AT_ONCE, strict=False):
         docs = read_docs((posts[seq] for seq in drawn), models)
         taken = sum(draft.offer(Line(_shown(doc), doc, False, "", ())) for doc in docs)

@@ -12,8 +12,10 @@ from crisiswire_engine.labels import FACILITIES, Flag, Tag
 MOST_STATES = 4
 NAMELESS = name_key("")
 UTILITIES = {Tag.POWER, Tag.WATER, Tag.PHONES}
-PLACE_IN_NAME, WARNING = 1, 2
+PLACE_IN_NAME, WARNING, CHATTER = 1, 2, 4
 """A status's traits."""
+LEAST_WORTH = 0.75
+"""A state in a post of less worth, such as a joke about school, is shown only once another post reports it."""
 WARNING_LIFETIME = DAY
 """Few people post that a warning is over, so it leaves the board once it has gone unreported for so long."""
 
@@ -67,6 +69,7 @@ def extract_statuses(scene: Scene) -> Iterator[Fact]:
             place = scene.place_of(words)
             traits = PLACE_IN_NAME * bool(place and place.words in inner)
             traits |= WARNING * (span.tag == Tag.ORDER and names[0].startswith("warning"))
+            traits |= CHATTER * (study.worth < LEAST_WORTH)
             subject = tuple(map(name_key, names))
             yield scene.fact(span.tag, int(span.up), words, place, subject=subject, traits=traits)
 
@@ -88,9 +91,6 @@ class Statuses(Groups):
     def course_of(self, fact: Fact) -> Course | None:
         reports = self.groups.get(self.key_of(fact))
         return Course.of(reports) if reports else None
-
-    def courses(self) -> list[Course]:
-        return list(map(Course.of, self.ranked()))
 
     def thinned(self, group: list[Fact]) -> list[Fact]:
         runs, doubts = Course.of(group)

@@ -32,6 +32,8 @@ class Phrasing:
     """Finds, in the folded name of a facility, what does not tell it from others of its kind."""
     orders: Mapping[str, str]
     """For each kind of order, a pattern for its folded name."""
+    casualties: Mapping[str, str]
+    """For some kinds of count, a pattern for folded text that speaks of them."""
     opposites: Sequence[tuple[str, str]]
     """Patterns for folded text. Where both match at one position, the first holds."""
 

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from crisiswire_engine.claims import supports
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.ledger import Ledger
 from crisiswire_engine.facts.scene import moment
@@ -10,13 +9,13 @@ from crisiswire_engine.labels import Verdict
 from crisiswire_engine.lane import Lanes
 from crisiswire_engine.lang import ENGLISH, LANGUAGES
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.report.briefing import Briefing, Item, Query, UnknownEventError
+from crisiswire_engine.report.briefing import Briefing, Query, UnknownEventError
 from crisiswire_engine.report.changes import changes
-from crisiswire_engine.report.currency import Currency
+from crisiswire_engine.report.editor import Editor
 from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.lines import choose_items
 from crisiswire_engine.report.needs import open_needs
 from crisiswire_engine.report.opening import Narrator
-from crisiswire_engine.report.sections import section_of
 from crisiswire_engine.report.situation import Situation
 
 MOST_REPORTS, FEWEST_POSTS = 12, 3
@@ -39,26 +38,25 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
     @cache
     def held() -> list[Doc]:
         every = [*evidence.lanes.values(), *lanes.by_language.values()]
-        return believed(evidence.archive.docs(sorted({seq for lane in every for seq in lane.pipeline.kept()})))
+        return believed(evidence.archive.docs(sorted({seq for lane in every for seq in lane.pipeline.shortlist()})))
 
-    situations = {event.id: Situation(event, query, evidence, held) for event in events.all}
-    currency = Currency(ledger, events, lambda event: situations[event.id])
-
-    def fit(docs: list[Doc]) -> list[Doc]:
-        docs = [doc for doc in believed(docs) if not query.event or currency.event(doc) is listed[0]]
-        if query.has_since:
-            known = [doc for doc in held() if not query.is_new(doc.post) and not currency.overtaken(doc)]
-            docs = [doc for doc in docs if query.is_new(doc.post) and not any(supports(old, doc) for old in known)]
-        return [doc for doc in docs if query.as_reported or not currency.overtaken(doc)]
-
-    items = []
-    for each in lanes.summarize(evidence.archive, fit, query.budget):
-        event = currency.event(each.line.source)
-        said = evidence.statement(each.sources, each.line.text)
-        items.append(Item(each.line, said, event.id if event else "", section_of(each.line.source)))
+    shown = [
+        Situation(event, query, evidence, held, brief=at > 0)
+        for at, event in enumerate(listed[:MOST_REPORTS])
+        if not at or _has_news(event)
+    ]
+    editor = Editor(query, ledger, events, shown, evidence)
+    seqs = {seq for lane in lanes.by_language.values() for seq in lane.pipeline.shortlist()}
+    if lanes.by_language is evidence.lanes:
+        seqs.update(seq for situation in shown for seq in situation.sources())
+    evidence.archive.docs(seqs.union(*(situation.quoted() for situation in shown)))
+    docs = believed(evidence.archive.docs(sorted(seqs)))
+    if query.has_since:
+        docs = [doc for doc in docs if query.is_new(doc.post)]
+        editor.known = [doc for doc in held() if not query.is_new(doc.post)]
+    items = choose_items(lanes.by_language, docs, query.budget, editor, evidence)
     code = query.language or max(evidence.lanes, key=lambda code: (evidence.lanes[code].posts, code), default="")
     narrator = Narrator(LANGUAGES.get(code, ENGLISH), evidence)
-    shown = [situations[each.id] for at, each in enumerate(listed[:MOST_REPORTS]) if not at or _has_news(each)]
     reports = [situation.report(narrator) for situation in shown]
     changed = []
     if query.has_since:
@@ -72,7 +70,9 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
 
 def _has_news(event: Event) -> bool:
     return event.size >= FEWEST_POSTS or bool(
-        event.trackers.statuses.groups or any(event.trackers.figures.current(event.now))
+        event.trackers.statuses.groups
+        or event.trackers.denials.groups
+        or any(event.trackers.figures.current(event.now))
     )
 
 

@@ -15,13 +15,16 @@ from crisiswire_engine.places import Gazetteer
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Figure, Named, Statement, Step
 
+MOST_QUOTED = 5
 LONGEST_QUOTE = 2000
 """Characters of a post that a statement quotes, which keeps a summary within a message's limit."""
 
 
 def best_first(reports: Sequence[Fact]) -> list[Fact]:
-    """What is vouched for, then what names its source, then the latest."""
-    return sorted(reports, key=lambda f: (not f.verified, not f.trusted, f.source_words == NOWHERE, -f.time))
+    """The best few: what is vouched for, then what names its source, then the latest."""
+    return sorted(reports, key=lambda f: (not f.verified, not f.trusted, f.source_words == NOWHERE, -f.time))[
+        :MOST_QUOTED
+    ]
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Evidence:
     def statement(self, docs: Sequence[Doc], text: str = "") -> Statement:
         """Quotes the first post, unless a text is given."""
         docs = list({doc.post.fingerprint: doc for doc in reversed(docs)}.values())[::-1] if len(docs) > 1 else docs
-        text = text or docs[0].language.tidy(docs[0].cleaned)
+        text = text or docs[0].tidied
         if len(text) > LONGEST_QUOTE:
             text = text[:LONGEST_QUOTE].rstrip("0123456789,.") + "…"
         posts = authors = 0

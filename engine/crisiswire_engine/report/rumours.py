@@ -11,7 +11,6 @@ from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.evidence import Evidence
 
-MOST_RUMOURS = 8
 COMMON_SHARE, COMMON_POSTS = 0.08, 12
 """A word in more posts than both is the event's, and ties no claim to a denial."""
 LEAST_WORTH = 1.0
@@ -26,12 +25,12 @@ class Dispute(NamedTuple):
     """Whether the denial is believed. One account cannot strike out what several report."""
 
 
-def disputes(event: Event, docs: Sequence[Doc], evidence: Evidence) -> Iterator[Dispute]:
+def disputes(event: Event, docs: Sequence[Doc], evidence: Evidence, most: int) -> Iterator[Dispute]:
     """`docs` are the posts among which to look, in the order of the stream."""
     told: set[int] = set()
-    for denials in event.trackers.denials.ranked()[:MOST_RUMOURS]:
+    for denials in event.trackers.denials.ranked()[:most]:
         denial = evidence.archive.doc(denials[0].seq)
-        near = [(doc, shared) for doc in docs if (shared := doc.claim.words & denial.claim.words)]
+        near = [(doc, shared) for doc in docs if (shared := doc.term_set & denial.claim.words)]
         uses = Counter(word for _, shared in near for word in shared)
         common = {word for word, posts in uses.items() if posts > max(COMMON_SHARE * len(docs), COMMON_POSTS)}
         claims = [doc for doc, shared in near if len(shared) > 1 and is_denied_by(doc, denial, common)]

@@ -1,33 +1,44 @@
 """What is believed about one event, as its report shows it."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from crisiswire_engine.facts.event import Event
+from crisiswire_engine.facts.figures import Count
 from crisiswire_engine.facts.groups import vouched
 from crisiswire_engine.facts.helplines import numbers_in
-from crisiswire_engine.facts.statuses import MOST_STATES, Course, Run
+from crisiswire_engine.facts.records import Fact
+from crisiswire_engine.facts.statuses import CHATTER, MOST_STATES, Course, Run
 from crisiswire_engine.labels import Tag
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.report.briefing import Helpline, Named, Query, Report, Rumour, State, Status
+from crisiswire_engine.report.briefing import Helpline, Query, Report, Rumour, State, Status
 from crisiswire_engine.report.evidence import Evidence, best_first
 from crisiswire_engine.report.opening import Narrator
 from crisiswire_engine.report.rumours import Dispute, disputes
 
-MOST_PLACES, MOST_STATUSES, MOST_OF_A_KIND, MOST_HELPLINES = 5, 40, 10, 8
-LEAST_WORTH = 0.5
-"""A state that only posts of less worth report is chatter, such as a joke about school."""
+MOST_PLACES, MOST_OF_A_KIND = 5, 8
+LONGEST, BRIEF = 30, 5
+"""How many statuses and figures by place a report has at most. It has a quarter as many helplines and rumours."""
+MOST_SOURCES = 4
 
 
 class Situation:
-    def __init__(self, event: Event, query: Query, evidence: Evidence, docs: Callable[[], Sequence[Doc]]) -> None:
-        """`docs` gives the posts among which denied claims are looked for."""
+    def __init__(
+        self, event: Event, query: Query, evidence: Evidence, docs: Callable[[], Sequence[Doc]], *, brief: bool
+    ) -> None:
+        """`docs` gives the posts among which denied claims are looked for. A brief report has shorter lists."""
+        self._most = BRIEF if brief else LONGEST
         self.event, self._query, self.evidence, self._docs = event, query, evidence, docs
 
     @cached_property
     def disputes(self) -> list[Dispute]:
-        return list(disputes(self.event, self._docs(), self.evidence)) if self.event.trackers.denials.groups else []
+        return (
+            list(disputes(self.event, self._docs(), self.evidence, self._most // 4))
+            if self.event.trackers.denials.groups
+            else []
+        )
 
     @cached_property
     def denied(self) -> set[int]:
@@ -36,19 +47,45 @@ class Situation:
     @cached_property
     def courses(self) -> list[Course]:
         """The best supported of each kind, lapsed warnings included."""
-        groups = self.event.trackers.statuses.ranked()
-        worth = {d.post.seq: d.study.worth for d in self.evidence.archive.docs(group[-1].seq for group in groups)}
-        courses: list[Course] = []
-        for group in groups:
-            reports = [fact for fact in group if fact.seq not in self.denied]
-            if reports and (len(reports) > 1 or vouched(reports) or worth[group[-1].seq] >= LEAST_WORTH):
-                shown = sum(course.runs[0].decisive.kind == group[0].kind for course in courses)
-                if shown < MOST_OF_A_KIND and self.located(self.evidence.place_of(reports[-1])):
-                    courses.append(Course.of(reports))
-        return sorted(courses[:MOST_STATUSES], key=lambda course: course.runs[0].decisive.kind)
+        courses, shown = list[Course](), Counter[int]()
+        for group in self.event.trackers.statuses.ranked():
+            reports, kind = [fact for fact in group if fact.seq not in self.denied], group[0].kind
+            told = len(reports) > 1 or vouched(reports) or any(not fact.traits & CHATTER for fact in reports)
+            if told and shown[kind] < MOST_OF_A_KIND and len(courses) < self._most and self._located(reports[-1]):
+                shown[kind] += 1
+                courses.append(Course.of(reports))
+        return sorted(courses, key=lambda course: course.runs[0].decisive.kind)
+
+    @cached_property
+    def totals(self) -> list[Count]:
+        return list(self.event.trackers.figures.current(self.event.now))
+
+    @cached_property
+    def parts(self) -> list[Count]:
+        counts = self.event.trackers.figures.by_place(self.event.now)
+        return [count for count in counts if self._located(count.reports[0])][: self._most]
+
+    def sources(self) -> set[int]:
+        """The posts behind what is now believed, which are candidates for lines whatever the clusters keep."""
+        reports = [fact for count in self.totals for fact in count.reports[:MOST_SOURCES]]
+        reports += [count.reports[0] for count in self.parts]
+        reports += [course.runs[-1].reports[-1] for course in self.courses]
+        trackers = self.event.trackers
+        reports += [
+            group[0] for each in (trackers.denials, trackers.helplines) for group in each.ranked()[:MOST_SOURCES]
+        ]
+        return {fact.seq for fact in reports}
+
+    def quoted(self) -> set[int]:
+        """Most of the posts that the report reads, since reading them together is far quicker."""
+        groups = [run.reports for course in self.courses for run in course.runs[-MOST_STATES:]]
+        groups += self.event.trackers.helplines.ranked()[: self._most // 4]
+        facts = [fact for group in groups for fact in best_first(group)]
+        facts += [fact for count in (*self.totals, *self.parts) for fact in (*count.reports, *count.history)]
+        return {each.seq for each in (*facts, *self.event.top_places(MOST_PLACES))}
 
     def report(self, narrator: Narrator) -> Report:
-        event, evidence, figures = self.event, self.evidence, self.event.trackers.figures
+        event, evidence = self.event, self.evidence
         places = [named for n in event.top_places(MOST_PLACES) if (named := evidence.named(n.seq, n.words, n.where))]
         courses = [course for course in self.courses if not course.lapsed(event.now)]
         doubted = [Rumour(evidence.told(c.doubts), evidence.told(c.runs[-1].reports)) for c in courses if c.doubts]
@@ -56,21 +93,24 @@ class Situation:
             *(event.id, narrator.name(event, places), event.hazard, event.size, event.start, event.now, places),
             [
                 replace(evidence.figure(count), changed=bool(count.history) and self._query.is_new(count.history[-1]))
-                for count in figures.current(event.now)
+                for count in self.totals
             ],
-            [each for each in map(evidence.figure, figures.by_place(event.now)) if self.located(each.place)],
+            list(map(evidence.figure, self.parts)),
             statuses=list(map(self.status, courses)),
             rumours=[*map(self.rumour, self.disputes), *doubted],
             helplines=self._helplines(),
         )
         return replace(report, opening=narrator.opening(event, report))
 
-    def located(self, named: Named | None) -> bool:
-        return not self._query.located or bool(named and named.place and self._query.located(named.place))
+    def _located(self, fact: Fact) -> bool:
+        if not self._query.located:
+            return True
+        place = self.evidence.gazetteer.get(fact.place[-1]) if fact.place and fact.place[0] > 0 else None
+        return place is not None and self._query.located(place)
 
     def status(self, course: Course) -> Status:
         reports = best_first(course.runs[-1].reports)
-        placed = next((fact for run in reversed(course.runs) for fact in run.reports if fact.place), reports[0])
+        placed = next((f for run in reversed(course.runs) for f in best_first(run.reports) if f.place), reports[0])
         *history, state = map(self._state, course.runs[-MOST_STATES:])
         name = self.evidence.words(reports[0].seq, reports[0].words).replace("#", "")
         return Status(Tag(reports[0].kind), name, self.evidence.place_of(placed), state, tuple(history))
@@ -86,7 +126,7 @@ class Situation:
         helplines: list[Helpline] = []
         listed: set[int] = set()
         for group in self.event.trackers.helplines.ranked():
-            if len(helplines) < MOST_HELPLINES and not listed.issuperset(group[0].subject):
+            if len(helplines) < self._most // 4 and not listed.issuperset(group[0].subject):
                 listed.update(group[0].subject)
                 said = self.evidence.told(group)
                 numbers = tuple(said.docs[0].cleaned[phone.start : phone.end] for phone in numbers_in(said.docs[0]))

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.tasa.places import find_places
-from crisiswire_engine.tasa.sentences import LONGEST_READ, Piece, guarded, outline
+from crisiswire_engine.tasa.sentences import LONGEST_READ, Piece, guarded, outline, places_in
 from crisiswire_engine.tasa.times import find_times
 from crisiswire_engine.text.characters import fold
 
@@ -29,7 +28,7 @@ def borrow(text: str, source: Doc, peers: Sequence[Doc]) -> tuple[str, tuple[Doc
     Ours come from a peer that opens with this same sentence and the missing part, if no similar peer says otherwise.
     """
     folded = fold(text)
-    times, places = find_times(folded), find_places(folded)
+    times, places = find_times(folded), places_in(folded, source)
     specific = len(source.claim.words) >= FEWEST_WORDS and (places or NUMBER.search(folded)) and "我" not in folded
     if (times and places) or not specific:
         return text, ()
@@ -38,21 +37,25 @@ def borrow(text: str, source: Doc, peers: Sequence[Doc]) -> tuple[str, tuple[Doc
         (peer, sentence) for peer in similar[:MOST_WITNESSES] if (sentence := _same_fact(source, folded, peer))
     ]
     added, lenders = "", []
-    for missing, find in ((not times, find_times), (not places, find_places)):
-        offers = [(peer, sentence.part(*span)) for peer, sentence in witnesses for span in find(sentence.folded)]
+    for missing, find in ((not times, _times_in), (not places, places_in)):
+        offers = [(peer, sentence.part(*span)) for peer, sentence in witnesses for span in find(sentence.folded, peer)]
         if not missing or not offers:
             continue
         lender, offer = offers[0]
-        named = (peer.folded[start:end] for peer in similar for start, end in find(peer.folded[:LONGEST_READ]))
-        # A place that the patterns miss still shows as characters that the lender does not have.
+        named = (peer.folded[start:end] for peer in similar for start, end in find(peer.folded[:LONGEST_READ], peer))
+        # A place that the reader misses still shows as characters that the lender does not have.
         openings = "".join(peer.folded.partition("。")[0] for peer in similar)
         agreed = all(name in offer.folded for name in named) and set(filter(str.isalnum, openings)) <= set(
             lender.folded
         )
-        if agreed and (find is find_places or DATED.match(offer.folded)):
+        if agreed and (find is places_in or DATED.match(offer.folded)):
             added += offer.written + "，"
             lenders.append(lender)
     return (added + text, tuple(dict.fromkeys(lenders))) if mostly_own(text, added) else (text, ())
+
+
+def _times_in(folded: str, _: Doc) -> list[tuple[int, int]]:
+    return find_times(folded)
 
 
 def _same_fact(source: Doc, folded: str, peer: Doc) -> Piece | None:
@@ -60,13 +63,13 @@ def _same_fact(source: Doc, folded: str, peer: Doc) -> Piece | None:
     dated = source.post.has_own_time and peer.post.has_own_time
     if (dated and abs(source.post.time - peer.post.time) > SAME_DAY) or guarded(peer.folded):
         return None
-    if (parts := outline(peer)) is None:
+    if (parts := peer.once(outline)) is None:
         return None
     sentence = parts.sentences[0]
     if not all(phrase in sentence.folded for phrase in PHRASE.findall(folded)):
         return None
     rest = sentence.folded
-    for start, end in (*find_times(rest), *find_places(rest)):
+    for start, end in (*find_times(rest), *places_in(rest, peer)):
         rest = rest[:start] + " " * (end - start) + rest[end:]
     foreign = sum(character.isalnum() and character not in folded for character in rest)
     same_numbers = set(NUMBER.findall(rest)) <= set(NUMBER.findall(folded)) <= set(NUMBER.findall(sentence.folded))

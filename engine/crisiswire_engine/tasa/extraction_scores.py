@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from crisiswire_engine.tasa.places import find_places
+from crisiswire_engine.labels import Study, Tag
+from crisiswire_engine.lang import CHINESE
+from crisiswire_engine.reader import Reader
 from crisiswire_engine.tasa.times import find_times
 from crisiswire_engine.text.characters import fold
+from crisiswire_engine.text.tokens import tokenize
 
 Span = tuple[int, int]
 
@@ -28,15 +31,26 @@ def score_extraction(examples: Iterable[tuple[str, Sequence[str], Sequence[str]]
     Annotations are strings, not positions, so each counts once in its text and stands for all its occurrences.
     """
     folded = [Example(fold(text), [*map(fold, times)], [*map(fold, places)]) for text, times, places in examples]
+    tokens = tokenize([example.text for example in folded], CHINESE)
+    studies = Reader.shipped(CHINESE).study(tokens) if folded else []
     found = {
         "times": [(example.text, find_times(example.text), example.times) for example in folded],
-        "places": [(example.text, find_places(example.text), example.places) for example in folded],
+        "places": [(tokens.folded_text(at), _places(studies[at]), each.places) for at, each in enumerate(folded)],
     }
     return {
         f"{kind}, {name}": _score(texts, agree)
         for kind, texts in found.items()
         for name, agree in (("exact", tuple.__eq__), ("overlap", _overlap))
     }
+
+
+def _places(study: Study) -> list[Span]:
+    """Names that touch are one, as people annotate them."""
+    spans: list[Span] = []
+    for span in study.spans:
+        if span.tag == Tag.PLACE:
+            spans.append((spans.pop()[0] if spans and spans[-1][1] == span.start else span.start, span.end))
+    return spans
 
 
 def _overlap(one: Span, other: Span) -> bool:

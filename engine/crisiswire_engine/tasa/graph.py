@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints, indices, kernel
-from crisiswire_engine.ordering import grouped, highest_first
 from crisiswire_engine.sketches.terms import SLOTS
 from crisiswire_engine.tasa.sample import AUTHOR, ROW_WORDS, WEIGHT, WORDS, Sample, Slots
 from crisiswire_engine.tasa.settings import TasaSettings
@@ -36,14 +35,13 @@ def build_graph(sample: Sample, settings: TasaSettings) -> WordGraph:
     weights, counts = sample.measure(WEIGHT).copy(), sample.fact(WORDS).copy()
     votes = _votes(sample.words, counts)
     used = np.flatnonzero(votes > 0)
-    slots = used[highest_first(votes[used])[: settings.graph_words]]
+    if len(used) > settings.graph_words:
+        used = used[votes[used] >= np.partition(votes[used], -settings.graph_words)[-settings.graph_words]]
+    slots = used[np.argsort(-votes[used], kind="stable")[: settings.graph_words]]
     node_of = np.full(SLOTS, -1, np.int16)
     node_of[slots] = np.arange(len(slots))
-    authors = sample.fact(AUTHOR)
-    by_author = grouped(authors)
-    first_of_author = np.diff(authors[by_author], prepend=~authors[by_author[:1]]) != 0
-    users = np.empty(sample.size, np.int64)
-    users[by_author] = np.cumsum(first_of_author)
+    users = np.unique(sample.fact(AUTHOR), return_inverse=True)[1] + 1
+    by_author = np.argsort(users.astype(np.uint16), kind="stable")
     nodes, shares_of_words = _find_nodes(sample.words, sample.uses, counts, weights, node_of, len(slots))
     word_weights = shares_of_words * _shares_of_users(nodes, weights, by_author, users, len(slots))
     together = _count_pairs(nodes, weights, len(slots))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Mask
-from crisiswire_engine.pipeline import Budget, Candidate, Line
-from crisiswire_engine.posts import Batch
+from crisiswire_engine.pipeline import Ranking
+from crisiswire_engine.posts import Batch, Doc
 from crisiswire_engine.sketches.terms import HALF_LIFE, TermCounts, is_notable_copy
 from crisiswire_engine.state import State, Stateful, gather, scatter
-from crisiswire_engine.tasa.choosing import choose_lines
 from crisiswire_engine.tasa.graph import WordGraph, build_graph
+from crisiswire_engine.tasa.lines import LineWriter
 from crisiswire_engine.tasa.sample import CAPACITY, SEQ, SURVIVORS, WEIGHT, Sample
 from crisiswire_engine.tasa.scoring import score_sample
 from crisiswire_engine.tasa.settings import DEFAULT, TasaSettings
@@ -53,10 +53,10 @@ class TasaPipeline:
     def kept(self) -> list[int]:
         return list(self._surveyed().listed) if self._sample.size else []
 
-    def summarize(self, candidates: Sequence[Candidate], budget: Budget) -> list[Line]:
-        if not self._sample.size:
-            return []
-        return choose_lines(candidates, self._surveyed(), self._counts, self._settings, budget)
+    shortlist = kept
+
+    def rank(self, docs: Sequence[Doc]) -> Ranking:
+        return LineWriter(docs, self._surveyed(), self._counts, self._settings).ranking()
 
     def state(self) -> State:
         return gather(self._parts)

@@ -1,35 +1,41 @@
 """The three polishing steps (section 3.2), each held to what cannot make a true post false."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
+from crisiswire_engine.labels import Flag, Tag
 from crisiswire_engine.lang import CHINESE
-from crisiswire_engine.memo import per_source
 from crisiswire_engine.places import household_names
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.sketches.hashing import hash_words
 from crisiswire_engine.tasa.borrowing import NUMBER, borrow
-from crisiswire_engine.tasa.places import find_places
 from crisiswire_engine.tasa.sample import slots_of
 from crisiswire_engine.tasa.scoring import TopicScorer
-from crisiswire_engine.tasa.sentences import DEATHS, QUALIFIER, RETRACTION, Outline, Piece, guarded, render
-from crisiswire_engine.tasa.settings import TasaSettings
+from crisiswire_engine.tasa.sentences import (
+    LONGEST_READ,
+    QUALIFIER,
+    RETRACTION,
+    Outline,
+    Piece,
+    gives_count,
+    guarded,
+    places_in,
+    render,
+)
+from crisiswire_engine.tasa.settings import Tagger, TasaSettings
 from crisiswire_engine.tasa.tagging import Word, tag
 from crisiswire_engine.tasa.times import find_times
+from crisiswire_engine.text.phones import find_phones
 
 FEWEST_CLAUSES = 4
 FEWEST_WORDS = 4
 RESTATED_SHARE = 0.6
-TOLD_SHARE = 0.85
 CLAUSE_END = re.compile(r"[。!?;]|(?<!\d),|,(?!\d)")
 REPORTED = re.compile("据|称|说|表示|认为|指出|回应|爆料|回忆|年前|[去前]年|\\d{4}年")
-REFERS_BACK = re.compile("^ ?(?:[其该此这那他她它但而另还也]|随后|同时)|当[地天日晚时]|该[市县区镇村地]")
-CONTACT = re.compile(r"\d[\d -]{5,12}\d")
-CASUALTIES = re.compile("遇难|死亡|身亡|受伤|失联|失踪|受灾|牺牲|[死伤]")
-TOLL = re.compile(rf"{DEATHS.pattern}|\d[余多万]{{0,2}}[人名]?(?:受伤|失联|失踪|受灾)")
+PERIL = re.compile("[困埋]|落水|失联|走失|遇险")
 CHATTER = re.compile(
     "转发|扩散|帮转|点赞|关注|戳|谢谢|感谢|拜托|加油|挺住|祈|愿|致敬|安息|天[哪啊呐]|可怕|吓|心疼|泪目|速看|重磅|快讯"
 )
@@ -60,6 +66,15 @@ def count_spoken(words: Iterable[Word]) -> int:
 class _Sentence:
     piece: Piece
     words: list[Word]
+    places: list[tuple[int, int]]
+    essentials: frozenset[str]
+    """Which it has of a count of people and a telephone number."""
+
+    @classmethod
+    def of(cls, doc: Doc, piece: Piece, tagger: Tagger) -> _Sentence:
+        folded = piece.folded
+        has = {"count": gives_count(folded, doc), "phone": bool(find_phones(folded, eager=True))}
+        return cls(piece, tag(folded, tagger), places_in(folded, doc), frozenset(filter(has.get, has)))
 
     @cached_property
     def content(self) -> list[str]:
@@ -74,70 +89,56 @@ class _Sentence:
         return count_spoken(self.words)
 
     @cached_property
-    def places(self) -> list[tuple[int, int]]:
-        return find_places(self.piece.folded)
-
-    @cached_property
     def guarded(self) -> bool:
         return guarded(self.piece.folded)
 
     @cached_property
     def factual(self) -> bool:
         folded = self.piece.folded
-        return bool(re.search(r"\d", folded) or CASUALTIES.search(folded) or find_times(folded) or self.places)
+        return bool(re.search(r"\d", folded) or self.essentials or find_times(folded) or self.places)
 
 
-class _Workings:
-    """What has been worked out about parts of one post. A live stream polishes the same posts again and again."""
-
-    def __init__(self) -> None:
-        self.sentence = cache(lambda piece, tagger: _Sentence(piece, tag(piece.folded, tagger)))
-        self.render, self.places = cache(render), cache(find_places)
-
-
-_workings = per_source(lambda _: _Workings())
+def _sentences_of(doc: Doc) -> Callable[[Piece, Tagger], _Sentence]:
+    """A live stream polishes the same posts again and again."""
+    return cache(partial(_Sentence.of, doc))
 
 
 class Context(NamedTuple):
     scorer: TopicScorer
     peers: Sequence[Doc]
     """The topic's candidates."""
-    told: Sequence[str]
-    """The summary's earlier lines about the same event, folded."""
     room: int
     """The length to aim for."""
 
 
 def polish(source: Doc, outline: Outline, context: Context, settings: TasaSettings) -> Polished:
-    pieces, workings = outline.sentences, _workings(source)
+    pieces = outline.sentences
     if settings.filter_clauses:
-        sentences = [workings.sentence(piece, settings.tagger) for piece in pieces]
-        pieces = [sentence.piece for sentence in _filter(sentences, context)]
+        pieces = [sentence.piece for sentence in _filter(source, pieces, context, settings.tagger)]
     if settings.reorder:
         pieces = [_cause_first(piece) for piece in pieces]
     body = Piece(*map("".join, zip(*pieces, strict=True)))
-    text = workings.render(body.written)
+    text = render(body.written)
     if not settings.supplement:
         return Polished(text)
-    if label := _label(outline, body, context.scorer, workings):
+    if label := _label(source, outline, body, context.scorer):
         return Polished(f"{label} {text}" if text.startswith("【") else f"{label}：{text}")
     if len(pieces) == 1 and not guarded(body.folded):
         return Polished(*borrow(text, source, context.peers))
     return Polished(text)
 
 
-def _filter(sentences: list[_Sentence], context: Context) -> list[_Sentence]:
+def _filter(source: Doc, pieces: list[Piece], context: Context, tagger: Tagger) -> list[_Sentence]:
     """The paper drops any clause, and so can leave a toll under the wrong place or a rumour without its denial.
 
-    We drop whole sentences, and only these: a headline that the rest repeats, an opening that an earlier line has
-    told, chatter, and the post's end.
+    We drop whole sentences, and only these: a headline that the rest repeats, chatter, and the post's end.
     """
+    sentences = [source.once(_sentences_of)(piece, tagger) for piece in pieces]
     if len(sentences) > 1 and _is_signature(sentences[-1]):
         sentences = sentences[:-1]
-    body = sentences[1:][: _reach(sentences[1:], context.room)]
-    kept = body if body and _restates(body, sentences[0]) else sentences[: _reach(sentences, context.room)]
-    if len(kept) > 1 and _already_told(kept[0], context.told) and _stands_alone(kept[1]):
-        kept = kept[1:]
+    room = LONGEST_READ if _ends_matter(source) else context.room
+    body = sentences[1:][: _reach(sentences[1:], room)]
+    kept = body if body and _restates(body, sentences[0]) else sentences[: _reach(sentences, room)]
     if sum(len(CLAUSE_END.findall(sentence.piece.folded.rstrip("。!?"))) + 1 for sentence in kept) < FEWEST_CLAUSES:
         return kept
     scores = context.scorer.score_clauses([sentence.slots for sentence in kept]).tolist()
@@ -150,22 +151,17 @@ def _filter(sentences: list[_Sentence], context: Context) -> list[_Sentence]:
     ] or kept
 
 
+def _ends_matter(source: Doc) -> bool:
+    """A story of people in danger gives its outcome last, in any words, and so may a denial. A toll is no story."""
+    peril = PERIL.search(source.folded, 0, 200) and not source.spans(Tag.DEAD)
+    return bool(peril or source.study.flags & (Flag.OUTCOME | Flag.DENIAL))
+
+
 def _is_signature(last: _Sentence) -> bool:
     """A few words after the last full stop, such as "photos" or the poster's town."""
     folded = last.piece.folded.strip()
     plain = folded in household_names() or not (last.factual or last.guarded)
     return folded[-1].isalnum() and last.spoken < FEWEST_WORDS and plain
-
-
-def _already_told(opening: _Sentence, told: Sequence[str]) -> bool:
-    folded = opening.piece.folded
-    parts = [*opening.content, *NUMBER.findall(folded)]
-    repeated = any(sum(part in line for part in parts) >= TOLD_SHARE * len(parts) > 0 for line in told)
-    return repeated and not opening.guarded and not REPORTED.search(folded)
-
-
-def _stands_alone(sentence: _Sentence) -> bool:
-    return bool(sentence.places) and not REFERS_BACK.search(sentence.piece.folded)
 
 
 def _reach(sentences: list[_Sentence], room: int) -> int:
@@ -176,18 +172,18 @@ def _reach(sentences: list[_Sentence], room: int) -> int:
         length += len(sentences[count].piece.folded)
         count += 1
     said = {word for sentence in sentences[:count] for word in sentence.content}
-    wanted = [mark for mark in (CONTACT, TOLL) if not any(mark.search(s.piece.folded) for s in sentences[:count])]
+    given = {kind for sentence in sentences[:count] for kind in sentence.essentials}
     for index in range(count, len(sentences)):
         sentence, folded = sentences[index], sentences[index].piece.folded
         length += len(folded)
-        supplies = length <= 2 * room and any(mark.search(folded) for mark in wanted)
+        supplies = length <= 2 * room and not sentence.essentials <= given
         if (
             supplies
             or RETRACTION.search(folded)
             or (sentence.guarded and (index == count or _qualifies(sentence, said)))
         ):
             said.update(word for added in sentences[count : index + 1] for word in added.content)
-            count, wanted = index + 1, [mark for mark in wanted if not mark.search(folded)]
+            count, given = index + 1, given | sentence.essentials
     return count
 
 
@@ -212,22 +208,22 @@ def _restates(body: list[_Sentence], headline: _Sentence) -> bool:
     return all(part in told for part in essentials) and sum(w in told for w in words) >= RESTATED_SHARE * len(words) > 0
 
 
-def _label(outline: Outline, body: Piece, scorer: TopicScorer, workings: _Workings) -> str:
+def _label(source: Doc, outline: Outline, body: Piece, scorer: TopicScorer) -> str:
     """The post's own hashtag, where it names a place or an event that the sentences leave unsaid.
 
     It must be in common use, as people borrow trending hashtags, and give no toll, as those outlive their truth.
     Sentences that name a place take only the hashtag that their author put before them.
     """
     hashtags = outline.hashtags[:8]
-    if hashtags and workings.places(body.folded):
+    if hashtags and places_in(body.folded, source):
         hashtags = hashtags[: outline.opens_with_hashtag]
     for hashtag in hashtags:
-        words = workings.sentence(hashtag, "rjieba").content
-        if not words or "," in hashtag.folded or TOLL.search(hashtag.folded):
+        words = content_words(tag(hashtag.folded))
+        if not words or "," in hashtag.folded or gives_count(hashtag.folded, source):
             continue
         common = scorer.counts.frequency(hash_words(words)).min() >= scorer.counts.posts / 20
         if common and any(word not in body.folded for word in words):
-            return workings.render(hashtag.written)
+            return render(hashtag.written)
     return ""
 
 

@@ -7,10 +7,9 @@ from statistics import fmean
 
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.tasa.borrowing import mostly_own
-from crisiswire_engine.tasa.places import find_places
 from crisiswire_engine.tasa.polishing import FEWEST_CLAUSES, FEWEST_WORDS, Polished, count_spoken, word_slots
 from crisiswire_engine.tasa.scoring import TopicScorer
-from crisiswire_engine.tasa.sentences import render
+from crisiswire_engine.tasa.sentences import places_in, render
 from crisiswire_engine.tasa.settings import Tagger, TasaSettings
 from crisiswire_engine.tasa.tagging import Word, tag
 from crisiswire_engine.tasa.times import find_times
@@ -30,12 +29,12 @@ class Clause:
     words: list[Word]
 
 
-def polish_as_published(text: str, scorer: TopicScorer, spelled: Mapping[str, Doc], settings: TasaSettings) -> Polished:
+def polish_as_published(doc: Doc, scorer: TopicScorer, spelled: Mapping[str, Doc], settings: TasaSettings) -> Polished:
     """`spelled` has the topic words, heaviest first, each with a post that uses it."""
-    clauses = split_clauses(text, settings.tagger)
+    clauses = split_clauses(doc.tidied, settings.tagger)
     if settings.filter_clauses:
         clauses = filter_clauses(clauses, scorer)
-    added = supplement(clauses, list(spelled), settings.tagger) if settings.supplement else []
+    added = supplement(clauses, doc, spelled, settings.tagger) if settings.supplement else []
     if settings.reorder:
         clauses = reorder(clauses)
     body = join_clauses(clauses)
@@ -73,10 +72,10 @@ def filter_clauses(clauses: list[Clause], scorer: TopicScorer) -> list[Clause]:
     return [clause for clause, score in long if score > bar] or [clause for clause, _ in long] or clauses
 
 
-def supplement(clauses: Sequence[Clause], topic_words: Sequence[str], tagger: Tagger) -> list[str]:
+def supplement(clauses: Sequence[Clause], doc: Doc, topic_words: Mapping[str, Doc], tagger: Tagger) -> list[str]:
     """A time, a place and an event word from the topic words, in that order, for each that the clauses lack."""
-    present = _factors(fold(join_clauses(clauses)), [word for clause in clauses for word in clause.words])
-    offered = {word: _factors(fold(word), tag(fold(word), tagger)) for word in topic_words}
+    present = _factors(fold(join_clauses(clauses)), [word for clause in clauses for word in clause.words], doc)
+    offered = {word: _factors(fold(word), tag(fold(word), tagger), user) for word, user in topic_words.items()}
     return [
         word
         for factor, has in enumerate(present)
@@ -85,10 +84,10 @@ def supplement(clauses: Sequence[Clause], topic_words: Sequence[str], tagger: Ta
     ]
 
 
-def _factors(folded: str, words: Sequence[Word]) -> tuple[bool, bool, bool]:
+def _factors(folded: str, words: Sequence[Word], doc: Doc) -> tuple[bool, bool, bool]:
     """NLPIR's /t, /f and /n."""
     tags = {word.tag for word in words}
-    return "t" in tags or bool(find_times(folded)), bool(find_places(folded)), any(t.startswith("n") for t in tags)
+    return "t" in tags or bool(find_times(folded)), bool(places_in(folded, doc)), any(t.startswith("n") for t in tags)
 
 
 def reorder(clauses: list[Clause]) -> list[Clause]:

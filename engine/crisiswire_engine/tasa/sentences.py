@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from crisiswire_engine.labels import COUNTS, Tag
 from crisiswire_engine.lang.zh import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
-from crisiswire_engine.memo import per_source
 from crisiswire_engine.places import household_names
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.tasa.tagging import tag
@@ -22,9 +22,6 @@ RETRACTION = re.compile(
 )
 QUALIFIER = re.compile(
     "如果|假如|假若|倘若|要是|万一|一旦|除非|前提|否则|的话|据说|据传|据称|网传|传言|传闻|听说|爆料|声称|疑似|可能|或许|预计|是否|真的吗|梦[到见]"
-)
-DEATHS = re.compile(
-    r"(?<![\d.])(\d{1,6})[余多]?(?:[人名位][^\W\d]{0,7}?)?(?:死|遇难|身亡|牺牲)|(?:死亡|遇难)(?:人数[^\W\d]{1,4})?(\d{1,6})[余多]?[人名]"
 )
 HASHTAG = re.compile(r"#([^#。!?‖]{1,40})#")
 ASIDE = (
@@ -63,7 +60,6 @@ class Outline:
     opens_with_hashtag: bool
 
 
-@per_source
 def outline(source: Doc) -> Outline | None:
     """None if the post has no whole sentence that can stand without the rest."""
     text = _own_words(Piece(source.cleaned, source.folded))
@@ -78,6 +74,20 @@ def outline(source: Doc) -> Outline | None:
             return None
     opens_with_hashtag = bool(hashtags) and text.folded.lstrip().startswith(f"#{hashtags[0].folded}#")
     return Outline(sentences, hashtags, opens_with_hashtag) if sentences else None
+
+
+def places_in(folded: str, doc: Doc) -> list[tuple[int, int]]:
+    """Where a piece of the post has the places that the reader found. Names that touch are one."""
+    marks = bytearray(len(folded))
+    for name in {doc.folded[span.start : span.end] for span in doc.spans(Tag.PLACE)}:
+        if (start := folded.find(name)) >= 0:
+            marks[start : start + len(name)] = b"x" * len(name)
+    return [found.span() for found in re.finditer(b"x+", marks)]
+
+
+def gives_count(folded: str, doc: Doc) -> bool:
+    """Whether a piece of the post has a count of people that the reader found."""
+    return any(doc.folded[span.start : span.end + 1] in folded for span in doc.study.spans if span.tag in COUNTS)
 
 
 def guarded(folded: str) -> bool:

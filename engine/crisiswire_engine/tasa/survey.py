@@ -1,15 +1,15 @@
 """The topics of a stream at one moment, and a shortlist of the posts that could speak for each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from crisiswire_engine.kernel import Floats, Ints
-from crisiswire_engine.ordering import firsts, highest_first
+from crisiswire_engine.kernel import Floats, Hashes, Ints
 from crisiswire_engine.tasa.events import Events
 from crisiswire_engine.tasa.graph import WordGraph
-from crisiswire_engine.tasa.sample import LIKENESS, SEQ, WORDS, Sample
+from crisiswire_engine.tasa.sample import LIKENESS, SEQ, WORDS, Sample, slots_of
 from crisiswire_engine.tasa.topics import Topics
 
 SHORTLIST = 400
@@ -46,6 +46,16 @@ class Survey:
         listed = dict(zip(sample.fact(SEQ)[rows].tolist(), entries, strict=True))
         return cls(topics.posts, topics.prominence, topics.events, topics.words, ids, listed)
 
+    def place(self, terms: Hashes) -> Listed:
+        """A post that is not on the shortlist goes with the topic whose words it has."""
+        slots = set(slots_of(terms).tolist())
+        topic = max(reversed(range(len(self.words))), key=lambda topic: len(slots & self.words[topic].keys()))
+        return Listed(topic, self.usual_score, central=False)
+
+    @cached_property
+    def usual_score(self) -> float:
+        return float(np.median([each.score for each in self.listed.values()] or [0]))
+
 
 def shortlist(sample: Sample, topics: Topics, scores: Floats) -> Ints:
     """The best rows of each topic, in proportion to the square root of its size, and the best of the latest rows.
@@ -54,13 +64,13 @@ def shortlist(sample: Sample, topics: Topics, scores: Floats) -> Ints:
     """
     if sample.size <= SHORTLIST:
         return np.arange(sample.size)
-    ranked, likeness = highest_first(scores), sample.fact(LIKENESS)
+    ranked, likeness = np.argsort(-scores, kind="stable"), sample.fact(LIKENESS)
     distinct = np.zeros(sample.size, np.bool_)
-    distinct[ranked[firsts(likeness[ranked])]] = True
-    distinct[sample.size - 1 - firsts(likeness[::-1])] = True
+    distinct[ranked[np.unique(likeness[ranked], return_index=True)[1]]] = True
+    distinct[sample.size - 1 - np.unique(likeness[::-1], return_index=True)[1]] = True
     ranked = ranked[distinct[ranked]]
     rows = ranked[np.argsort(topics.of_row[ranked].astype(np.int16), kind="stable")]
     of_row = topics.of_row[rows]
     turns = (np.arange(len(rows)) - np.searchsorted(of_row, of_row)) / np.sqrt(topics.posts[of_row])
-    best = rows[highest_first(1 / (1 + turns))[:SHORTLIST]]
+    best = rows[np.argsort(turns, kind="stable")[:SHORTLIST]]
     return np.union1d(best, ranked[ranked >= sample.size - RECENT_ROWS][:LATEST])

@@ -1,5 +1,6 @@
 """The default polishing never makes a true post false. Every post is fictional."""
 
+import dataclasses
 import re
 
 import pytest
@@ -7,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from building import Feed
+from building import Feed, models
+from crisiswire_engine.archive import read_docs
+from crisiswire_engine.labels import Flag, Span, Study, Tag
 from crisiswire_engine.lang import CHINESE
 from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.tasa.polishing import Context, polish
@@ -19,16 +22,27 @@ quick = settings(derandomize=True, deadline=None, max_examples=150)
 COUNTS = TermCounts()
 
 
-def polished(post, peers=(), told=(), room=140, times=None, **changes):
+def polished(post, peers=(), room=140, times=None, **changes):
     source, *others = sources([post, *peers], times)
     parts = outline(source)
-    context = Context(TopicScorer(COUNTS, {}, scaled=True), [source, *others], told, room)
+    context = Context(TopicScorer(COUNTS, {}, scaled=True), [source, *others], room)
     return parts and polish(source, parts, context, replace(DEFAULT, **changes))
 
 
-def sources(posts, times):
+class Told:
+    """A reader that finds these tests' places and tolls, and nothing else."""
+
+    def study(self, tokens):
+        pattern = r"(?P<PLACE>成都|长沙市?|云溪|青石镇|柳树村|台中)|(?P<DEAD>\d+(?=人死亡))"
+        texts = map(tokens.folded_text, range(len(tokens)))
+        found = ([Span(Tag[each.lastgroup], *each.span()) for each in re.finditer(pattern, text)] for text in texts)
+        return [Study(Flag(0), 2, 0, tuple(spans)) for spans in found]
+
+
+def sources(posts, times=None):
     feed = Feed(CHINESE)
-    return feed.archive.docs(feed.batch(posts, times).seqs.tolist())
+    feed.batch(posts, times)
+    return read_docs(feed.posts.values(), dataclasses.replace(models(), readers={"zh": Told()}))
 
 
 @pytest.mark.parametrize(
@@ -87,15 +101,14 @@ def test_each_step_can_be_switched_off():
 
 @pytest.mark.parametrize("ending", ["电话13800000000。", "已致3人死亡。"])
 def test_the_first_toll_or_telephone_number_is_worth_a_longer_line(ending):
-    opening = "青石镇柳树村的房屋被洪水围困。村民都在屋顶等待。"
+    opening = "青石镇柳树村的房屋被洪水包围。村民都在屋顶等待。"
     assert polished(opening + ending + "雨还在下。", room=20).text == opening + ending
 
 
-def test_an_opening_that_an_earlier_line_told_goes_only_if_the_rest_stands_alone():
-    opening = "5日雅安发生6.1级地震。"
-    told = ["5日雅安发生6.1级地震,震源深度10千米。"]
-    assert polished(opening + "青石镇一座桥梁垮塌。", told=told).text == "青石镇一座桥梁垮塌。"
-    assert polished(opening + "一座桥梁垮塌。", told=told).text.startswith(opening)
+@pytest.mark.parametrize("outcome", ["天黑前两人回了家。", "祖孙俩都平安上来了。", "遗憾的是，老人没能挺过来。"])
+def test_a_story_of_people_in_danger_keeps_its_outcome(outcome):
+    story = "青石村两名村民被困菜窖。" + "".join(f"第{n}组民警带着铁锹和绳索赶到。" for n in range(12))
+    assert polished(story + outcome).text.endswith(outcome)
 
 
 FACT = "一座存放油漆的仓库发生爆炸造成12人受伤。"

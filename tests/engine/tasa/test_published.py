@@ -14,6 +14,7 @@ from crisiswire_engine.tasa.sample import slots_of
 from crisiswire_engine.tasa.scoring import TopicScorer
 from crisiswire_engine.tasa.tagging import tag
 from crisiswire_engine.text.characters import fold
+from scripted import Scripted
 
 KEY_SENTENCE = (
     "【洪灾中,大学生村官的坚守】6月下旬以来,南方多省市遭遇连续强降雨,其中湖南、广西、江西三省灾情最为严重。"
@@ -58,10 +59,12 @@ def test_numbers_are_not_split():
 
 @pytest.mark.parametrize(
     ("text", "added"),
-    [("太可怕了", ["凌晨", "成都", "地震"]), ("今天房屋倒塌", ["成都"]), ("今天雅安房屋倒塌", [])],
+    [("太可怕了", ["凌晨", "成都", "地震"]), ("今天房屋倒塌", ["成都"]), ("今天{p=雅安}房屋倒塌", [])],
 )
 def test_supplement_adds_the_missing_time_place_and_event_in_that_order(text, added):
-    assert supplement(split_clauses(text, "rjieba"), ["地震", "成都", "凌晨"], "rjieba") == added
+    doc, other = Scripted(f"0 a 2 {text}", "0 b 2 凌晨{p=成都}发生了地震").archive.docs([0, 1])
+    words = dict.fromkeys(["地震", "成都", "凌晨"], other)
+    assert supplement(split_clauses(doc.cleaned, "rjieba"), doc, words, "rjieba") == added
 
 
 @pytest.mark.parametrize("tagger", ["jieba", "rjieba"])

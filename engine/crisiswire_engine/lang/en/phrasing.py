@@ -38,6 +38,7 @@ PHRASING = Phrasing(
         "warning": "warning|watch|alert|advisor|signal|threat",
         "emergency": "emergency|calamity|disaster",
     },
+    casualties={"DEAD": r"\b(?:dead|deaths?|kill(?:s|ed|ing)|toll)\b", "MISSING": r"missing|unaccounted"},
     opposites=(
         (
             r"\b(?:clos(?:ed|es|ure)|shut|blocked|impassable|suspended|cancell?ed|halted|cut off)\b",

@@ -1,0 +1,116 @@
+"""The default choice of lines: each is worth reading, still true, and says what no other says."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+
+import numpy as np
+
+from crisiswire_engine.claims import contradicts
+from crisiswire_engine.kernel import Floats, Mask
+from crisiswire_engine.pipeline import Line, Ranking
+from crisiswire_engine.posts import Doc
+from crisiswire_engine.report import merit
+from crisiswire_engine.report.editor import Editor
+from crisiswire_engine.selection import Cover, Draft, Overlaps
+
+COVERED = 0.3
+"""What is left of a word's or a pair's weight each time a line has it."""
+COVER_POWER, SOCIAL_COVER_POWER = 0.5, 1.0
+NEAR, SAME = 0.4, 0.7
+"""Overlaps from which two posts may be about one thing, and from which one is no use beside the other."""
+NOVELTY_POWER = 2
+SAME_TOPIC = 0.9
+RETOLD = 0.3
+SURE_SHARE, SURE_WORTH = 0.03, 1.5
+"""A subject is sure of a line if it has this much of the stream, or else a post of this worth. Spam has neither."""
+
+
+class Chooser:
+    """A greedy cover of what the stream says. What is costly to learn of a post is learnt only once it is the best."""
+
+    def __init__(self, docs: Sequence[Doc], ranking: Ranking, editor: Editor, draft: Draft) -> None:
+        self._docs, self._ranking, self._editor, self._draft = docs, ranking, editor, draft
+        self._disaster = merit.is_disaster(docs)
+        self._merit = merit.form(docs, ranking.scores)
+        self._worthy = np.array([not self._disaster or doc.study.worth >= merit.LEAST_WORTH for doc in docs])
+        if self._disaster:
+            self._merit *= merit.substance(docs, editor.headlines())
+        shown = [d.features[: len(d.features) * ranking.longest // (len(d.cleaned) + 1) + 1] for d in docs]
+        uses = ranking.counts.counts.astype(np.float32)
+        # What only one post says is mostly noise, but in a young stream it is all there is.
+        self._cover = Cover(shown, np.where(uses > 1, np.sqrt(uses), np.float32(0.3)), COVERED)
+        self._cost = np.array([len(each) + 4 for each in shown]) ** (0.5 if draft.words_left < np.inf else 0.25)
+        self._overlaps, self._alike = Overlaps(docs, ranking.counts), np.zeros(len(docs))
+        self._lines: dict[int, Line] = {}
+        self._told: set[Hashable] = set()
+        self._retold: set[int] = set()
+        self._topics = Counter[int]()
+        self._unwieldy: list[int] = []
+        self._unworded: list[int] = []
+
+    def __iter__(self) -> Iterator[Line]:
+        for share, typical in self._ranking.leads:
+            if share < SURE_SHARE:
+                typical = typical[[self._docs[at].study.worth >= SURE_WORTH for at in typical]]
+            favour = np.zeros(len(self._docs))
+            favour[typical] = (1.0 + np.arange(len(typical))) ** -0.5
+            if line := self._best(favour):
+                yield line
+        while line := self._best(self._worthy):
+            yield line
+        for index in self._unwieldy:
+            if self._alike[index] < SAME and self._take(index):
+                yield self._lines[index]
+        # A stream may as yet have only a post that was cut short, and that is better than no summary.
+        for index in self._unworded[:1] if not self._draft.lines else ():
+            if self._draft.offer(line := Line(self._docs[index].tidied, self._docs[index], False, "", ())):
+                yield line
+
+    def _best(self, favour: Floats | Mask) -> Line | None:
+        gains = (self._cover.gains() / self._cost) ** (COVER_POWER if self._disaster else SOCIAL_COVER_POWER)
+        gains *= (1 - self._alike) ** NOVELTY_POWER * (self._alike < SAME)
+        while not self._draft.full and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > 0:
+            if index not in self._lines:
+                self._merit[index] *= self._examine(index)
+            elif index not in self._retold and set() < self._editor.facts(self._docs[index]) <= self._told:
+                self._retold.add(index)
+                self._merit[index] *= RETOLD
+            else:
+                self._merit[index] = 0
+                if self._lines[index].unwieldy:
+                    self._unwieldy.append(index)
+                elif self._take(index):
+                    return self._lines[index]
+        return None
+
+    def _examine(self, index: int) -> float:
+        """Writes the post's line, and returns the share of its merit that it keeps."""
+        doc, editor, draft = self._docs[index], self._editor, self._draft
+        near = [self._docs[at] for at in np.flatnonzero(self._overlaps.of(index) >= NEAR).tolist() if at != index]
+        if not draft.could_take(doc) or not (weight := editor.weight(doc, near)):
+            return 0
+        if not (line := self._ranking.write(index, editor.part(doc), draft.words_left)):
+            self._unworded.append(index)
+            return 0
+        self._lines[index] = line
+        if not self._disaster:
+            return 1
+        worth = min(editor.worth(line), doc.study.worth)
+        self._worthy[index] &= worth >= merit.LEAST_WORTH
+        return float(weight * ((worth + 0.05) / (doc.study.worth + 0.05)) ** merit.WORTH_POWER)
+
+    def _take(self, index: int) -> bool:
+        if not self._draft.offer(self._lines[index]):
+            return False
+        doc, topics = self._docs[index], self._ranking.topics
+        self._topics[topics[index]] += 1
+        spent = self._topics[topics[index]] == self._ranking.lines_per_topic
+        self._merit[topics == topics[index]] *= 0 if spent else SAME_TOPIC
+        self._cover.take(index)
+        self._told |= self._editor.facts(doc) | doc.claim.numbers
+        alike = np.minimum(self._overlaps.of(index), 1)
+        for other in np.flatnonzero(alike >= SAME).tolist():
+            if self._merit[other] and contradicts(doc, self._docs[other]):
+                alike[other] = NEAR
+        self._alike = np.maximum(self._alike, alike)
+        return True

@@ -1,0 +1,176 @@
+"""Judges a post as a line against the stream's facts: which event it is about, and whether it still holds."""
+
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from crisiswire_engine.claims import reverses, supporters
+from crisiswire_engine.facts.belief import CLOSE
+from crisiswire_engine.facts.clues import clues_in, stories
+from crisiswire_engine.facts.counts import PARTIAL, SUBSET
+from crisiswire_engine.facts.event import LINKED, Event
+from crisiswire_engine.facts.events import Events
+from crisiswire_engine.facts.findings import findings_of
+from crisiswire_engine.facts.groups import outweighs
+from crisiswire_engine.facts.ledger import Ledger
+from crisiswire_engine.facts.records import Fact
+from crisiswire_engine.facts.scene import Scene, moment
+from crisiswire_engine.facts.trackers import FIGURES, STATUSES
+from crisiswire_engine.labels import Standing, Tag
+from crisiswire_engine.pipeline import Line
+from crisiswire_engine.posts import Doc
+from crisiswire_engine.report.briefing import Query
+from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.situation import Situation
+
+MOSTLY = 0.8
+SIZE_POWER, NO_EVENT = 0.15, 0.3
+"""A line counts for less by its event's share of the main one's posts to this power, or if it is of no event."""
+VAGUE = 0.3
+NUMS = 1
+
+
+class Account(NamedTuple):
+    """What a post, or its part about one event, says."""
+
+    part: Doc
+    event: Event | None
+    counts: list[Fact]
+    states: list[Fact]
+
+
+class Editor:
+    def __init__(
+        self, query: Query, ledger: Ledger, events: Events, situations: Sequence[Situation], evidence: Evidence
+    ) -> None:
+        self._query, self._ledger, self._events, self._situations = query, ledger, events, situations
+        self.evidence, self._asked = evidence, events.find(query.event)
+        self._accounts: dict[Doc, Account] = {}
+        self.known: Sequence[Doc] = ()
+        """Posts from before the reader's cursor."""
+
+    def event(self, doc: Doc) -> Event | None:
+        return self._account(doc).event
+
+    def part(self, doc: Doc) -> Doc:
+        return self._account(doc).part
+
+    def facts(self, doc: Doc) -> set[Hashable]:
+        """Two posts that are both current give the same news if they have the same facts, or else numbers."""
+        _, event, counts, states = self._account(doc)
+        numbers = doc.claim.numbers if NUMS else ()
+        if not event or not (counts or states):
+            return set(numbers)
+        totals = {(event.id, fact.kind, _is_part(fact, event) and fact.value) for fact in counts}
+        return {*totals, *((event.id, event.trackers.statuses.key_of(fact)) for fact in states)}
+
+    def headlines(self) -> set[int]:
+        """The posts that best state each event's current totals."""
+        totals = (count for situation in self._situations for count in situation.totals)
+        return {fact.seq for count in totals if not count.conflicting for fact in count.reports}
+
+    def worth(self, line: Line) -> float:
+        """Of what the line shows, where editing left out much of its post."""
+        doc = line.source
+        if len(line.text) > MOSTLY * len(doc.cleaned):
+            return doc.study.worth
+        worths = doc.once(_worths)
+        if line.text not in worths:
+            worths[line.text] = self.evidence.archive.read(replace(doc.post, text=line.text)).study.worth
+        return worths[line.text]
+
+    def wanted(self, doc: Doc) -> bool:
+        return not self._asked or self.event(doc) is self._asked
+
+    def weight(self, doc: Doc, near: Sequence[Doc]) -> float:
+        """Zero for a post that must not be a line. `near` are the candidates with much the same words."""
+        if not self.wanted(doc) or (not self._query.as_reported and self.overtaken(doc, near)):
+            return 0
+        if any(not self.overtaken(old, [doc]) for old in supporters(doc, self.known)):
+            return 0
+        part, event, counts, _ = self._account(doc)
+        if not event:
+            return NO_EVENT if self._events.all else 1
+        # "Dozens dead" and "toll rises" are older or emptier than the figure.
+        spoken = (kind for kind, pattern in doc.language.phrasing.casualties.items() if re.search(pattern, part.folded))
+        counted = {fact.kind for fact in counts}
+        vague = any(event.trackers.figures.held(Tag[kind]) and Tag[kind] not in counted for kind in spoken)
+        return float((event.size / self._events.all[0].size) ** SIZE_POWER * (VAGUE if vague else 1))
+
+    def overtaken(self, doc: Doc, near: Sequence[Doc]) -> bool:
+        _, event, counts, states = self._account(doc)
+        if doc.post.seq in self._denied:
+            return True
+        if event and (
+            any(_is_old_count(fact, event) for fact in counts) or any(_is_old_state(fact, event) for fact in states)
+        ):
+            return True
+        contrary = [other for other in near if reverses(other, doc) and not (states and self._account(other).states)]
+        if not contrary:
+            return False
+        ours, theirs = [doc, *supporters(doc, near)], contrary
+        if max(moment(other.post) for other in contrary) <= moment(doc.post):
+            return not outweighs(*(list(map(self.evidence.report_of, side)) for side in (ours, theirs)))
+        return outweighs(*(list(map(self.evidence.report_of, side)) for side in (theirs, ours)))
+
+    @cached_property
+    def _denied(self) -> set[int]:
+        return {seq for situation in self._situations for seq in situation.denied}
+
+    def _account(self, doc: Doc) -> Account:
+        if doc not in self._accounts:
+            scene = self._ledger.scene(doc)
+            if story := self._story(scene):
+                scene = self._ledger.scene(self.evidence.archive.read(replace(doc.post, text=story)))
+            found = [(finding, self._events.of(finding)) for finding in findings_of(scene)]
+            event = next((each for _, each in found if each and self._asked in (None, each)), None)
+            facts = [pair for finding, each in found if each is event for pair in finding.facts]
+            counts = [fact for tracker, fact in facts if tracker == FIGURES and fact.standing <= Standing.FEARED]
+            states = [fact for tracker, fact in facts if tracker == STATUSES]
+            self._accounts[doc] = Account(scene.doc, event, counts, states)
+        return self._accounts[doc]
+
+    def _story(self, scene: Scene) -> str:
+        """Of a digest, the item about the largest event that it tells of. A list about one event stays whole."""
+        items = list(stories(scene))
+        for event in ([self._asked] if self._asked else self._events.all) if len(items) > 1 else ():
+            fits = [event.fit(clues_in(scene, item, scene.mentions), b"", scene.time) for item in items]
+            if max(fits) >= LINKED and (fits[0] < LINKED or min(fits) < 0):
+                return scene.doc.cleaned[slice(*items[fits.index(max(fits))])]
+        return ""
+
+
+def _worths(_: Doc) -> dict[str, float]:
+    return {}
+
+
+def _is_part(count: Fact, event: Event) -> bool:
+    if count.value == event.trackers.figures.held(count.kind):
+        return False
+    return bool(count.traits & (PARTIAL | SUBSET) or (count.place and not event.principal(count.place)))
+
+
+def _is_old_count(count: Fact, event: Event) -> bool:
+    figures = event.trackers.figures
+    held = figures.held(count.kind)
+    if count.value == held or count.kind not in figures.totals:
+        return False
+    if count.value > held * CLOSE or not _is_part(count, event):
+        return not count.traits & SUBSET
+    if count.traits & (PARTIAL | SUBSET):
+        return False
+    there = figures.places.get((count.kind, count.place[-1]))
+    later = there and any(each.time > count.time and each.value > count.value * CLOSE for each in there.reports)
+    return bool(later) or any(
+        step.value / CLOSE <= count.value <= step.value * CLOSE for step in figures.totals[count.kind].steps
+    )
+
+
+def _is_old_state(fact: Fact, event: Event) -> bool:
+    if not (course := event.trackers.statuses.course_of(fact)):
+        return False
+    latest = course.runs[-1]
+    earlier = len(course.runs) > 1 and fact.time < latest.reports[0].time
+    return latest.up != fact.value or earlier or course.lapsed(event.now)
