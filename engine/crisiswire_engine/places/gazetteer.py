@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crisiswire_engine.kernel import Bytes, Codes, Floats, Ints, Mask
+from crisiswire_engine.kernel import Bytes, Codes, Floats, Ints
 from crisiswire_engine.places.cache import world_index
 from crisiswire_engine.places.index import NO_ROW, Index
 from crisiswire_engine.places.keys import classify
@@ -76,9 +76,9 @@ class Gazetteer:
         rows = rows[columns["lat"][rows].argsort(kind="stable")]
         return index.ids[rows], columns["lat"][rows], columns["lon"][rows]
 
-    def may_name(self, region: Place | Area, codes: Codes, lines: Ints) -> Mask:
-        """A shortlist: which lines of folded text hold the name of this place, or of any inside it or the area."""
-        held = np.zeros(len(lines), np.bool_)
+    def may_name(self, region: Place | Area, codes: Codes, lines: Ints) -> Ints:
+        """For each line of folded text, a number for the longest name that it holds of a place in the region, or 0."""
+        held = np.zeros(len(lines), np.int64)
         holding(codes, lines, self.indexes[0].known.letters, *self._wanted(region), held)
         return held
 

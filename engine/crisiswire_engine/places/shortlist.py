@@ -1,11 +1,11 @@
-"""Which posts hold any of some names, at a few nanoseconds a character."""
+"""Which posts hold any of some names."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, Mask, indices, kernel
+from crisiswire_engine.kernel import Bytes, Codes, Hashes, Ints, indices, kernel
 from crisiswire_engine.places.keys import BREAK, FIRST_HAN, JOINER, LAST_CODE, START, extend
 
 HINT_BITS = 20
@@ -30,10 +30,10 @@ class Wanted(NamedTuple):
 
 
 @kernel
-def holding(codes: Codes, lines: Ints, letters: NDArray[np.uint16], keys: Hashes, hints: Bytes, held: Mask) -> None:
-    """Each line ends in a newline."""
+def holding(codes: Codes, lines: Ints, letters: NDArray[np.uint16], keys: Hashes, hints: Bytes, held: Ints) -> None:
+    """Gives each line, which ends in a newline, one more than the position of the longest name that it holds."""
     for line in range(len(lines)):
-        before, end = BREAK, lines[line, 1]
+        before, end, longest = BREAK, lines[line, 1], 0
         for start in indices(lines[line, 0], end):
             letter = int(letters[min(codes[start], LAST_CODE)])
             starts_word, before = letter > BREAK and (before <= BREAK or max(before, letter) >= FIRST_HAN), letter
@@ -45,15 +45,14 @@ def holding(codes: Codes, lines: Ints, letters: NDArray[np.uint16], keys: Hashes
                 if letter != JOINER:
                     key, length = extend(key, letter), length + 1
                     hint, word_ends = hints[key >> SHIFT], following <= BREAK or max(letter, following) >= FIRST_HAN
-                    if hint & NAME and (word_ends or length >= SHORTEST_START):
+                    if hint & NAME and length > longest and (word_ends or length >= SHORTEST_START):
                         low, high = 0, len(keys) - 1
                         while low < high:
                             middle = (low + high) // 2
                             low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
-                        held[line] |= keys[low] == key
+                        if keys[low] == key:
+                            held[line], longest = low + 1, length
                     if word_ends and not hint & BEGINNING:
                         break
                 if (letter := following) == BREAK:
                     break
-            if held[line]:
-                break

@@ -43,13 +43,13 @@ def filtered(request: GetSummaryRequest, region: Region | None, found: Reviewed,
     return replace(query, among=among if request.filter.ByteSize() else None, located=region.holds if region else None)
 
 
-def narrowed(posts: scan.Query, request: GetSummaryRequest, next_seq: int) -> scan.Query:
+def narrowed(posts: scan.Query, request: GetSummaryRequest) -> scan.Query:
     """To those that the reader does not know."""
-    if first_new_seq(request) > next_seq:
+    if first_new_seq(request) > posts.seqs.stop:
         raise invalid("`since` is not the cursor of a summary of this stream")
     known = scan.time_in(request, "since_time")
     start = posts.start if known is None else max(posts.start, known + 1)
-    return replace(posts, start=start, seqs=range(first_new_seq(request), next_seq))
+    return replace(posts, start=start, seqs=posts.seqs[first_new_seq(request) :])
 
 
 def first_new_seq(request: GetSummaryRequest) -> int:

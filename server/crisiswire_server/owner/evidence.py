@@ -39,7 +39,7 @@ def list_posts(
 ) -> tuple[list[StoredPost], ListPostsResponse]:
     """The page's posts, and the response that they are to go into."""
     (before_time, before_seq), total = at.before, 0
-    query = replace(query, seqs=range(at.stop), end=min(query.end, before_time + (before_time < LATEST)))
+    query = replace(query, seqs=query.seqs[: at.stop], end=min(query.end, before_time + (before_time < LATEST)))
     newest = Top((CLOSELY_READ if query.region else size) + 1, lambda matches: matches.column("time"))
     for matches in scan(view, query):
         unseen = matches.found & ((matches.record.rows["time"] < before_time) | (matches.record.seqs < before_seq))

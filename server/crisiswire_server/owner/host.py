@@ -133,13 +133,13 @@ class Host:
     def list_posts(self, request: evidence_pb2.ListPostsRequest) -> evidence_pb2.ListPostsResponse:
         size, position = page_size(request.page_size), read_token(request.page_token, Position)
         with self._current(request.stream) as stream:
-            query = Query.of(request.filter, stream.engine.ledger.context)
-            position = position or Position(stream.log.totals.next_seq)
+            query = stream.posts_query(request.filter)
+            self._residents.note_read(request.stream)
             if request.behind:
                 wordings = [post.fingerprint for post in stream.find(request.behind) if post.language]
                 query = replace(query, fingerprints=np.array(wordings, np.uint64))
         with stream.log.view() as view:
-            page, response = list_posts(query, position, size, view, self._models)
+            page, response = list_posts(query, position or Position(query.seqs.stop), size, view, self._models)
         docs = read_docs(page, self._models)
         with self._current(request.stream) as stream:
             response.posts.extend(describe(page, docs, stream))
@@ -238,8 +238,7 @@ class Host:
         """The matching posts are read while the stream goes on, and then it is held."""
         with self._current(request.stream) as stream:
             self._residents.note_read(request.stream)
-            posts = Query.of(request.filter, stream.engine.ledger.context)
-            posts, erasures = narrowed(posts, request, stream.log.totals.next_seq), stream.erasures
+            posts, erasures = narrowed(stream.posts_query(request.filter), request), stream.erasures
         with stream.log.view() as view:
             found = Review(view, stream.settings, self._models).of(posts)
         with self._current(request.stream) as current:

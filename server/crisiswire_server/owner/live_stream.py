@@ -1,14 +1,16 @@
 """A stream that is open: its log, and the state that follows from it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import structlog
 
-from crisiswire.limits import MAX_NEEDS
+from crisiswire.limits import MAX_NEEDS, MAX_QUERY_CHARACTERS
 from crisiswire.v1.evidence_pb2 import CreateMarkRequest, Mark
 from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
+from crisiswire.v1.post_pb2 import PostFilter
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, Summary
 from crisiswire_engine import snapshot
 from crisiswire_engine.lane import Lanes
@@ -23,13 +25,15 @@ from crisiswire_server import clock
 from crisiswire_server.alerts.changes import Changes
 from crisiswire_server.alerts.watch import Watch
 from crisiswire_server.cases.desk import Desk
-from crisiswire_server.errors import ServiceError, invalid, not_found
+from crisiswire_server.errors import ServiceError, invalid, not_found, over_limit
+from crisiswire_server.owner import scan
 from crisiswire_server.owner.briefing import query_of
 from crisiswire_server.owner.copies import Copies
 from crisiswire_server.owner.corrections import Corrections
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import Incoming, Sorted, keys_of, relabelled
 from crisiswire_server.owner.messages import Messages
+from crisiswire_server.owner.region import Regions
 from crisiswire_server.owner.replay import EngineLog, engine_input, replay, replay_record
 from crisiswire_server.owner.results import Ingested, responses
 from crisiswire_server.owner.summaries import Summaries
@@ -64,6 +68,7 @@ class LiveStream:
         """Posts from shared commits. `Residents` has the engine catch up on them before any other use."""
         self._saved_at = self._unsaved_bytes = self.edits = 0
         self.summaries, self.copies, self.erasures = Summaries(), Copies(log, self.engine.archive), 0
+        self._regions = Regions(self.engine.ledger.context)
         self.cases = Desk(log, self.engine, self.messages, self.copies, self.find)
         changes = Changes(self.engine, self.messages, Lanes(self.settings, models))
         self.alerts = Watch(info.name, log, self.cases, changes)
@@ -127,6 +132,13 @@ class LiveStream:
         self.edited()
         return mark
 
+    def posts_query(self, wanted: PostFilter) -> scan.Query:
+        """Of the posts that are stored now."""
+        if len(wanted.words) + len(wanted.place) > MAX_QUERY_CHARACTERS:
+            raise over_limit(f"the words and place are longer than the limit of {MAX_QUERY_CHARACTERS} characters")
+        next_seq = self.log.totals.next_seq
+        return replace(scan.Query.of(wanted, self._regions.of(wanted, next_seq)), seqs=range(next_seq))
+
     def find(self, post_ids: Sequence[str]) -> list[StoredPost]:
         seqs, wanted = self.index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
         return [post for post in self.log.posts(seqs[seqs >= 0].tolist()) if post.id in wanted]
@@ -155,7 +167,7 @@ class LiveStream:
     def forget_reads(self) -> None:
         self.summaries.outdate()
         self.engine.archive.clear()
-        self.copies = Copies(self.log, self.engine.archive)
+        self.copies, self._regions = Copies(self.log, self.engine.archive), Regions(self.engine.ledger.context)
 
     def save(self, after: int = WORTH_A_SNAPSHOT) -> None:
         """Write a snapshot if at least this many posts are not in the last one."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from crisiswire.v1.post_pb2 import PostFilter
 from crisiswire_engine.facts.scene import place_names
@@ -14,6 +15,32 @@ from crisiswire_engine.text.search import containing_all, folded_lines
 from crisiswire_server.errors import invalid
 from crisiswire_server.storage.records import Record
 
+UNSEEN, BY_POINT = -1, 2**31 - 1
+REMEMBERED_REGIONS = 4
+
+
+class Regions:
+    """Makes a stream's regions, and remembers for the last few which posts may name them."""
+
+    def __init__(self, live: Context) -> None:
+        self._live, self._names = live, dict[Place | Area | None, NDArray[np.int32]]()
+
+    def of(self, wanted: PostFilter, next_seq: int) -> Region | None:
+        """None if there is no area, and no place that the gazetteer knows."""
+        name, area = wanted.place.strip(), _area_of(wanted)
+        known = self._live.gazetteer.candidates(name) if name else []
+        if not known and not area:
+            return None
+        context = Context(self._live.gazetteer)
+        context.restore(self._live.state())  # A copy, since it is used while ingest goes on.
+        place = (context.resolve([name])[0] or known[0]) if known else None
+        seen = self._names.pop(place or area, np.zeros(0, np.int32))
+        names = (
+            np.concatenate([seen, np.full(next_seq - len(seen), UNSEEN, np.int32)]) if next_seq > len(seen) else seen
+        )
+        self._names = dict([*self._names.items(), (place or area, names)][-REMEMBERED_REGIONS:])
+        return Region(context, name, place, area, names)
+
 
 @dataclass(frozen=True)
 class Region:
@@ -21,17 +48,8 @@ class Region:
     name: str
     place: Place | None
     area: Area | None
-
-    @classmethod
-    def of(cls, wanted: PostFilter, live: Context) -> Region | None:
-        """None if there is no area, and no place that the gazetteer knows."""
-        name, area = wanted.place.strip(), _area_of(wanted)
-        known = live.gazetteer.candidates(name) if name else []
-        if not known and not area:
-            return None
-        context = Context(live.gazetteer)
-        context.restore(live.state())  # A copy, since it is used while ingest goes on.
-        return cls(context, name, (context.resolve([name])[0] or known[0]) if known else None, area)
+    names: NDArray[np.int32]
+    """For each post that `shortlist` has seen, a number for the name that put it there, or 0."""
 
     def holds(self, place: Place) -> bool:
         return (not self.place or place.inside(self.place)) and (not self.area or place.in_area(self.area))
@@ -49,12 +67,18 @@ class Region:
 
     def shortlist(self, record: Record, among: Mask) -> Mask:
         """The posts that `admits` may pass, found without reading them."""
-        gazetteer, found = self.context.gazetteer, np.zeros_like(among)
-        codes, lines = folded_lines(record.texts, record.rows["text_bytes"].astype(np.int64), among)
-        found[among] = gazetteer.may_name(self.place or self.area, codes, lines)  # type: ignore[arg-type]
-        if self.area and not self.place:
-            inside = [seq for seq, (_, point) in record.origins().items() if point and self.area.holds(*point)]
-            found |= among & np.isin(record.seqs, inside)
+        seqs = record.seqs
+        unseen = among.copy()
+        unseen[among] = self.names[seqs[among]] == UNSEEN
+        if unseen.any():
+            codes, lines = folded_lines(record.texts, record.rows["text_bytes"].astype(np.int64), unseen)
+            names = self.context.gazetteer.may_name(self.place or self.area, codes, lines)  # type: ignore[arg-type]
+            if self.area and not self.place:
+                inside = [seq for seq, (_, point) in record.origins().items() if point and self.area.holds(*point)]
+                names[np.isin(seqs[unseen], inside)] = BY_POINT
+            self.names[seqs[unseen]] = names
+        found = among.copy()
+        found[among] = self.names[seqs[among]] > 0
         return found
 
     def admits(self, doc: Doc) -> bool:

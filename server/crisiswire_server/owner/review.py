@@ -15,6 +15,7 @@ from crisiswire_engine.lane import Lanes
 from crisiswire_engine.models import Models
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.settings import Settings
+from crisiswire_server.owner.region import Region
 from crisiswire_server.owner.replay import replay
 from crisiswire_server.owner.scan import Matches, Query, Top, scan
 from crisiswire_server.storage.log import LogView
@@ -22,7 +23,12 @@ from crisiswire_server.storage.log import LogView
 ALL_READ = 3000
 SPREAD_POSTS, LATEST_POSTS, URGENT_POSTS = 700, 200, 100
 STRETCH_POSTS, STRETCHES = 128, 100
+PROBES, PROBED_NAMES = 8, 200
 GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+def _spread(seqs: Ints, size: int) -> Ints:
+    return seqs[:: -(-len(seqs) // size) or 1]
 
 
 class Reviewed(NamedTuple):
@@ -47,15 +53,29 @@ class Review:
         (seqs, matches), lanes = self._sample(query), Lanes(self.settings, self.models)
         matched, sampled, unread, docs = len(matches), len(matches) > len(seqs), matches[:0], {}
         if query.region:
-            found = read_docs(self.view.posts(seqs.tolist()), self.models)
-            docs = {doc.post.seq: doc for doc in found if query.region.admits(doc)}
-            matched, unread = round(matched * len(docs) / max(len(seqs), 1)), matches[~np.isin(matches, seqs)]
+            likely = self._likely(matches, query.region) if sampled else matches
+            seqs = np.union1d(_spread(likely, SPREAD_POSTS), likely[-LATEST_POSTS:]) if sampled else seqs
+            docs = self._admitted(seqs, query.region)
+            matched, unread = round(len(likely) * len(docs) / max(len(seqs), 1)), matches[~np.isin(matches, seqs)]
             matches = seqs = np.array(sorted(docs), np.int64)
         for posts in replay(self.view, self._first_said(seqs, query).tolist()):
             lanes.add(posts)
         kept = {seq for lane in lanes.by_language.values() for seq in lane.pipeline.kept()}
         held = [docs[seq] for seq in kept] if docs else read_docs(self.view.posts(kept), self.models)
         return Reviewed(lanes, held, matches, unread, matched, sampled)
+
+    def _admitted(self, seqs: Ints, region: Region) -> dict[int, Doc]:
+        docs = read_docs(self.view.posts(seqs.tolist()), self.models)
+        return {doc.post.seq: doc for doc in docs if region.admits(doc)}
+
+    def _likely(self, shortlist: Ints, region: Region) -> Ints:
+        """Many a village is named like a common word. A frequent name stays only if some of its posts pass."""
+        names = region.names[shortlist]
+        kinds, counts = np.unique(names, return_counts=True)
+        frequent = kinds[counts >= max(PROBES * 3, len(shortlist) / PROBED_NAMES)]
+        probes = [_spread(shortlist[names == name], PROBES) for name in frequent]
+        passed = list(self._admitted(np.concatenate([shortlist[:0], *probes]), region))
+        return shortlist[~np.isin(names, np.setdiff1d(frequent, region.names[passed]))]
 
     def _sample(self, query: Query) -> tuple[Ints, Ints]:
         """The matches to read, and all of them."""

@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from crisiswire.limits import MAX_QUERY_CHARACTERS
 from crisiswire.v1.post_pb2 import PostFilter
 from crisiswire_engine.kernel import Hashes, Ints, Mask
 from crisiswire_engine.labels import Category
-from crisiswire_engine.places import Context
 from crisiswire_engine.text.search import containing_all, query_terms
 from crisiswire_server.clock import from_timestamp
-from crisiswire_server.errors import invalid, over_limit
+from crisiswire_server.errors import invalid
 from crisiswire_server.owner.intake import keys_of
 from crisiswire_server.owner.region import Region
 from crisiswire_server.storage.log import LogView
@@ -48,16 +46,14 @@ class Query:
     fingerprints: Hashes | None = None
 
     @classmethod
-    def of(cls, wanted: PostFilter, places: Context) -> Query:
-        if len(wanted.words) + len(wanted.place) > MAX_QUERY_CHARACTERS:
-            raise over_limit(f"the words and place are longer than the limit of {MAX_QUERY_CHARACTERS} characters")
+    def of(cls, wanted: PostFilter, region: Region | None) -> Query:
         start, end = time_in(wanted, "start_time"), time_in(wanted, "end_time")
         start, end = EARLIEST if start is None else start, LATEST if end is None else end
         if start >= end:
             raise invalid("start_time must be before end_time")
         if unknown := set(wanted.categories) - set(Category):
             raise invalid(f"there is no category {min(unknown)}")
-        region, name = Region.of(wanted, places), wanted.place.strip()
+        name = wanted.place.strip()
         names = (name,) if name and not (region and region.place) else ()
         return cls(
             start, end, tuple(set(wanted.categories)), tuple(query_terms(wanted.words)), names, wanted.author, region

@@ -86,9 +86,12 @@ def test_tokens_are_classed_by_their_part_in_a_name():
 def test_the_shortlist_holds_the_posts_that_name_anything_inside(world):
     posts = ["Eugene flooded", "#PortlandStrong", "Oregons roads", "Lane County", "Nairobi flooded", "", "qzx"]
     tokens, oregon = tokenize(posts, ENGLISH), world.candidates("Oregon")[0]
-    assert world.may_name(oregon, tokens.codes, tokens.lines).tolist() == [True] * 4 + [False] * 3
+    assert world.may_name(oregon, tokens.codes, tokens.lines).astype(bool).tolist() == [True] * 4 + [False] * 3
     tokens = tokenize(["今天屏南县停电", "成都停电"], CHINESE)
-    assert world.may_name(world.candidates("福建")[0], tokens.codes, tokens.lines).tolist() == [True, False]
+    assert world.may_name(world.candidates("福建")[0], tokens.codes, tokens.lines).astype(bool).tolist() == [
+        True,
+        False,
+    ]
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def test_own_places_are_found_preferred_and_lie_inside_the_worlds(load):
     assert camp.inside(oregon) and camp.inside(gazetteer.candidates("Eugene")[0])
     assert (springfield.level, gazetteer.label(camp.id, "zh"), camp.id < 2**62) == (Level.SITE, "桤木营地", True)
     tokens = tokenize(["the alders", "qzx"], ENGLISH)
-    assert gazetteer.may_name(oregon, tokens.codes, tokens.lines).tolist() == [True, False]
+    assert gazetteer.may_name(oregon, tokens.codes, tokens.lines).astype(bool).tolist() == [True, False]
 
 
 def test_the_name_follows_the_content_and_ids_outlast_an_edit(load):
