@@ -4,6 +4,7 @@ A post is `HOURS AUTHOR HEAD TEXT`, with its head and spans in the notation of d
 """
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -42,13 +43,21 @@ class ScriptedReader:
         return np.ones(len(tokens), bool)
 
     def study(self, tokens):
-        return [self.studies[tokens.cleaned_text(post)] for post in range(len(tokens))]
+        texts = map(tokens.cleaned_text, range(len(tokens)))
+        return [self.studies.get(text) or self._edited(text) for text in texts]
+
+    def _edited(self, text):
+        """An edited line is read as its post was, with the spans that it still has."""
+        whole = max(self.studies, key=lambda known: len(set(pairwise(known)) & set(pairwise(text))))
+        found = ((span, text.find(whole[span.start : span.end])) for span in self.studies[whole].spans)
+        spans = (span._replace(start=at, end=at + span.end - span.start) for span, at in found if at >= 0)
+        return self.studies[whole]._replace(spans=tuple(spans))
 
 
 class Scripted(MemoryStream):
-    def __init__(self, *lines, trusted=()):
+    def __init__(self, *lines, trusted=(), settings=None):
         self.reader = ScriptedReader()
-        super().__init__(replace(models(), readers=dict.fromkeys(LANGUAGES, self.reader)), trusted=trusted)
+        super().__init__(replace(models(), readers=dict.fromkeys(LANGUAGES, self.reader)), settings, trusted=trusted)
         self.say(*lines)
 
     def say(self, *lines):

@@ -24,8 +24,8 @@ class Line:
     source: Doc
     edited: bool
     """Whether words were dropped, added or moved. Removing links and the like is no edit."""
-    topic_id: str
-    topic_words: tuple[str, ...]
+    topic_id: str = ""
+    topic_words: tuple[str, ...] = ()
     borrowed: tuple[Doc, ...] = ()
     """Other posts that gave words to `text`."""
     unwieldy: bool = False
@@ -41,6 +41,8 @@ class Ranking:
     topics: Ints
     write: Callable[[int, Doc, float], Line | None]
     """Words a post, given its position, the part of it to tell and the words left. None if it cannot stand alone."""
+    topic: Callable[[int], tuple[str, tuple[str, ...]]]
+    """The id and the words of a post's topic."""
     counts: TermCounts
     turns: Sequence[int] | None = None
     """The published order. Where there is one, the report does not choose."""
@@ -53,6 +55,10 @@ class Ranking:
 
 class Pipeline(Stateful, Protocol):
     """The same posts in the same order leave the same state, however they are batched and whatever is asked."""
+
+    @property
+    def published(self) -> bool:
+        """Whether it ranks as its paper or a baseline does, and so only the posts that it kept."""
 
     def update(self, batch: Batch) -> None: ...
 

@@ -38,6 +38,10 @@ class DcbrtsPipeline:
         self._initial = Points.empty(tools.semantic_width)
         self.clusters = Clusters.empty(settings, tools.semantic_width)
 
+    @property
+    def published(self) -> bool:
+        return self._settings.ranking != "coverage"
+
     def update(self, batch: Batch) -> None:
         batch = batch.take(np.flatnonzero(self._admit(batch) & is_notable_copy(batch.copies)))
         if not len(batch):
@@ -63,7 +67,7 @@ class DcbrtsPipeline:
 
     def shortlist(self) -> list[int]:
         """The clusters take turns, each giving its post of the highest priority. A published ranking reads all."""
-        if self._settings.ranking != "coverage":
+        if self.published:
             return self.kept()
         held = self.clusters.seqs
         order = np.argsort(np.where(held == VACANT, np.inf, -self.clusters.priorities), axis=1, kind="stable")

@@ -62,7 +62,7 @@ class Summarizer:
             turns = by_turns(scores, self.clusters)
         elif method != "coverage":
             turns = by_textbook(method, [doc.words() for doc in self.docs])
-        return Ranking(scores.astype(np.float32), self.clusters, self._write, self.counts, turns)
+        return Ranking(scores.astype(np.float32), self.clusters, self._write, self._topic, self.counts, turns)
 
     def _feature_scores(self) -> Reals:
         docs, distance = self.docs, np.ones(len(self.docs))
@@ -79,14 +79,17 @@ class Summarizer:
         return feature_scores(distance, tfidf, length, np.array(entities, np.float64), self.settings)
 
     def _write(self, index: int, part: Doc, _: float) -> Line:
-        doc, cluster = self.docs[index], self.clusters[index]
         text = part.once(self.tools.fragments) if self.settings.fragments else part.tidied
+        return Line(text, self.docs[index], text != self.docs[index].tidied)
+
+    def _topic(self, index: int) -> tuple[str, tuple[str, ...]]:
+        cluster = self.clusters[index]
         members = np.flatnonzero(self.clusters == cluster)[-TOPIC_POSTS:].tolist()
         uses = Counter(chain.from_iterable(self.docs[member].once(_vocabulary) for member in members))
         common = [word for word, _ in uses.most_common(4 * TOPIC_WORDS)]
         idf = dict(zip(common, self.counts.idf(hash_words(common)).tolist(), strict=True))
         words = tuple(sorted(common, key=lambda word: -uses[word] * idf[word])[:TOPIC_WORDS])
-        return Line(text, doc, text != doc.tidied, f"{doc.language.code}-{cluster}", words)
+        return f"{self.docs[index].language.code}-{cluster}", words
 
 
 def whole_sentences(doc: Doc) -> str:

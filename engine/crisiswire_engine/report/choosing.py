@@ -21,6 +21,7 @@ NEAR, SAME = 0.4, 0.7
 NOVELTY_POWER = 2
 SAME_TOPIC = 0.9
 RETOLD = 0.3
+FLOOR = 0.0
 SURE_SHARE, SURE_WORTH = 0.03, 1.5
 """A subject is sure of a line if it has this much of the stream, or else a post of this worth. Spam has neither."""
 
@@ -43,8 +44,10 @@ class Chooser:
         self._overlaps, self._alike = Overlaps(docs, ranking.counts), np.zeros(len(docs))
         self._lines: dict[int, Line] = {}
         self._told: set[Hashable] = set()
-        self._retold: set[int] = set()
+        self._numbers: set[int] = set()
+        self._numbered = {at: numbers for at, doc in enumerate(docs) if (numbers := doc.once(merit.numbers))}
         self._topics = Counter[int]()
+        self._floor = 0.0
         self._unwieldy: list[int] = []
         self._unworded: list[int] = []
 
@@ -56,6 +59,7 @@ class Chooser:
             favour[typical] = (1.0 + np.arange(len(typical))) ** -0.5
             if line := self._best(favour):
                 yield line
+        self._floor = FLOOR * self._disaster * np.quantile(self._merit * self._gains(), 0.9)
         while line := self._best(self._worthy):
             yield line
         for index in self._unwieldy:
@@ -63,18 +67,23 @@ class Chooser:
                 yield self._lines[index]
         # A stream may as yet have only a post that was cut short, and that is better than no summary.
         for index in self._unworded[:1] if not self._draft.lines else ():
-            if self._draft.offer(line := Line(self._docs[index].tidied, self._docs[index], False, "", ())):
+            if self._draft.offer(line := Line(self._docs[index].tidied, self._docs[index], edited=False)):
                 yield line
 
-    def _best(self, favour: Floats | Mask) -> Line | None:
+    def _gains(self) -> Floats:
         gains = (self._cover.gains() / self._cost) ** (COVER_POWER if self._disaster else SOCIAL_COVER_POWER)
-        gains *= (1 - self._alike) ** NOVELTY_POWER * (self._alike < SAME)
-        while not self._draft.full and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > 0:
+        return np.asarray(gains * (1 - self._alike) ** NOVELTY_POWER * (self._alike < SAME))
+
+    def _best(self, favour: Floats | Mask) -> Line | None:
+        gains = self._gains()
+        while (
+            not self._draft.full
+            and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > self._floor
+        ):
             if index not in self._lines:
                 self._merit[index] *= self._examine(index)
-            elif index not in self._retold and set() < self._editor.facts(self._docs[index]) <= self._told:
-                self._retold.add(index)
-                self._merit[index] *= RETOLD
+            elif set() < self._editor.facts(self._docs[index]) <= self._told:
+                self._merit[index] = 0
             else:
                 self._merit[index] = 0
                 if self._lines[index].unwieldy:
@@ -107,7 +116,11 @@ class Chooser:
         spent = self._topics[topics[index]] == self._ranking.lines_per_topic
         self._merit[topics == topics[index]] *= 0 if spent else SAME_TOPIC
         self._cover.take(index)
-        self._told |= self._editor.facts(doc) | doc.claim.numbers
+        self._told |= self._editor.facts(doc)
+        self._numbers |= doc.once(merit.numbers)
+        for other in [at for at, numbers in self._numbered.items() if numbers <= self._numbers]:
+            self._merit[other] *= RETOLD
+            del self._numbered[other]
         alike = np.minimum(self._overlaps.of(index), 1)
         for other in np.flatnonzero(alike >= SAME).tolist():
             if self._merit[other] and contradicts(doc, self._docs[other]):

@@ -17,8 +17,9 @@ from crisiswire_engine.facts.groups import outweighs
 from crisiswire_engine.facts.ledger import Ledger
 from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.facts.scene import Scene, moment
+from crisiswire_engine.facts.statuses import WARNING_LIFETIME
 from crisiswire_engine.facts.trackers import FIGURES, STATUSES
-from crisiswire_engine.labels import Standing, Tag
+from crisiswire_engine.labels import Flag, Standing, Tag
 from crisiswire_engine.pipeline import Line
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Query
@@ -28,8 +29,8 @@ from crisiswire_engine.report.situation import Situation
 MOSTLY = 0.8
 SIZE_POWER, NO_EVENT = 0.15, 0.3
 """A line counts for less by its event's share of the main one's posts to this power, or if it is of no event."""
+ITEM_NUMBER = re.compile(r"^(?:[①-⑳❶-❿•]|\d\d?[、.．])")
 VAGUE = 0.3
-NUMS = 1
 
 
 class Account(NamedTuple):
@@ -58,11 +59,10 @@ class Editor:
         return self._account(doc).part
 
     def facts(self, doc: Doc) -> set[Hashable]:
-        """Two posts that are both current give the same news if they have the same facts, or else numbers."""
+        """Two posts that are both current give the same news if they have the same facts."""
         _, event, counts, states = self._account(doc)
-        numbers = doc.claim.numbers if NUMS else ()
-        if not event or not (counts or states):
-            return set(numbers)
+        if not event:
+            return set()
         totals = {(event.id, fact.kind, _is_part(fact, event) and fact.value) for fact in counts}
         return {*totals, *((event.id, event.trackers.statuses.key_of(fact)) for fact in states)}
 
@@ -82,13 +82,14 @@ class Editor:
         return worths[line.text]
 
     def wanted(self, doc: Doc) -> bool:
-        return not self._asked or self.event(doc) is self._asked
+        """Whether it is of the event asked for, and news to the reader. A reversal is news."""
+        if self._asked and self.event(doc) is not self._asked:
+            return False
+        return all(self.overtaken(old, [doc]) for old in supporters(doc, self.known))
 
     def weight(self, doc: Doc, near: Sequence[Doc]) -> float:
         """Zero for a post that must not be a line. `near` are the candidates with much the same words."""
         if not self.wanted(doc) or (not self._query.as_reported and self.overtaken(doc, near)):
-            return 0
-        if any(not self.overtaken(old, [doc]) for old in supporters(doc, self.known)):
             return 0
         part, event, counts, _ = self._account(doc)
         if not event:
@@ -102,6 +103,9 @@ class Editor:
     def overtaken(self, doc: Doc, near: Sequence[Doc]) -> bool:
         _, event, counts, states = self._account(doc)
         if doc.post.seq in self._denied:
+            return True
+        now = max((each.now for each in ([event] if event else self._events.all)), default=0)
+        if Flag.FORECAST in doc.study.flags and not counts and now - moment(doc.post) > WARNING_LIFETIME:
             return True
         if event and (
             any(_is_old_count(fact, event) for fact in counts) or any(_is_old_state(fact, event) for fact in states)
@@ -138,7 +142,7 @@ class Editor:
         for event in ([self._asked] if self._asked else self._events.all) if len(items) > 1 else ():
             fits = [event.fit(clues_in(scene, item, scene.mentions), b"", scene.time) for item in items]
             if max(fits) >= LINKED and (fits[0] < LINKED or min(fits) < 0):
-                return scene.doc.cleaned[slice(*items[fits.index(max(fits))])]
+                return ITEM_NUMBER.sub("", scene.doc.cleaned[slice(*items[fits.index(max(fits))])])
         return ""
 
 

@@ -1,10 +1,11 @@
 """A summary's lines, from the posts that each language's method holds and those behind the current facts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from crisiswire_engine.claims import supporters
 from crisiswire_engine.lane import Lane
-from crisiswire_engine.pipeline import Budget, Line
+from crisiswire_engine.pipeline import Budget, Line, Ranking
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Item
 from crisiswire_engine.report.choosing import Chooser
@@ -24,7 +25,7 @@ def choose_items(
     offers = {
         code: _lines(lane, written, editor, draft)
         for code, lane in sorted(lanes.items(), key=lambda each: (-each[1].posts, each[0]))
-        if (written := [doc for doc in docs if doc.post.language == code])
+        if (written := _candidates(lane, [doc for doc in docs if doc.post.language == code]))
     }
     taken, placed = dict.fromkeys(offers, 0), []
     while offers and not draft.full:
@@ -37,10 +38,20 @@ def choose_items(
     return [_item(line, docs, editor, evidence) for _, line in sorted(placed, key=lambda each: each[0])]
 
 
+def _candidates(lane: Lane, docs: list[Doc]) -> list[Doc]:
+    kept = set(lane.pipeline.kept()) if lane.pipeline.published else None
+    return docs if kept is None else [doc for doc in docs if doc.post.seq in kept]
+
+
 def _lines(lane: Lane, docs: list[Doc], editor: Editor, draft: Draft) -> Iterator[Line]:
     ranking = lane.pipeline.rank(docs)
-    if ranking.turns is None:
-        yield from Chooser(docs, ranking, editor, draft)
+    chosen = Chooser(docs, ranking, editor, draft) if ranking.turns is None else _in_turn(docs, ranking, editor, draft)
+    for line in chosen:
+        topic_id, topic_words = ranking.topic(docs.index(line.source))
+        yield replace(line, topic_id=topic_id, topic_words=topic_words)
+
+
+def _in_turn(docs: list[Doc], ranking: Ranking, editor: Editor, draft: Draft) -> Iterator[Line]:
     for index in ranking.turns or ():
         doc = docs[index]
         line = draft.could_take(doc) and editor.wanted(doc) and ranking.write(index, doc, draft.words_left)

@@ -67,6 +67,11 @@ def _measured_again(docs: Sequence[Doc], order: Ints) -> Mask:
     return found
 
 
+def numbers(doc: Doc) -> set[int]:
+    span = doc.tokens.span(doc.index)
+    return set(doc.tokens.hashes[span][doc.tokens.kinds[span] == NUMBER].tolist())
+
+
 def _quantities(doc: Doc) -> list[tuple[int, int]]:
     if NUMBER not in (kinds := doc.tokens.kinds[doc.tokens.span(doc.index)].tolist()):
         return []

@@ -34,11 +34,12 @@ class Situation:
 
     @cached_property
     def disputes(self) -> list[Dispute]:
-        return (
-            list(disputes(self.event, self._docs(), self.evidence, self._most // 4))
-            if self.event.trackers.denials.groups
-            else []
-        )
+        trackers = self.event.trackers
+        if not trackers.denials.groups:
+            return []
+        states = self.evidence.archive.docs(group[-1].seq for group in trackers.statuses.ranked()[: self._most])
+        docs = {doc.post.seq: doc for doc in (*states, *self._docs())}
+        return list(disputes(self.event, [docs[seq] for seq in sorted(docs)], self.evidence, self._most // 4))
 
     @cached_property
     def denied(self) -> set[int]:

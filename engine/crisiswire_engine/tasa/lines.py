@@ -13,7 +13,7 @@ from crisiswire_engine.posts import Doc
 from crisiswire_engine.sketches.terms import TermCounts
 from crisiswire_engine.tasa.polishing import Context, Polished, polish
 from crisiswire_engine.tasa.published import polish_as_published
-from crisiswire_engine.tasa.sample import ROW_WORDS, slots_of
+from crisiswire_engine.tasa.sample import slots_of
 from crisiswire_engine.tasa.scoring import TopicScorer, lda_key_sentences
 from crisiswire_engine.tasa.sentences import outline
 from crisiswire_engine.tasa.settings import TasaSettings
@@ -40,9 +40,10 @@ class LineWriter:
         if settings.key_sentence == "coverage":
             leads = self._leads(scores)
             return Ranking(
-                self._equation_3_3(),
+                np.array([each.key_score for each in self._listed], np.float32),
                 topics,
                 self._write,
+                self._topic,
                 self._counts,
                 None,
                 leads,
@@ -58,17 +59,10 @@ class LineWriter:
             order[topics[order] == topic][: settings.lines_per_topic or None].tolist() for topic in np.unique(topics)
         ]
         turns = [index for turn in zip_longest(*ranked) for index in turn if index is not None]
-        return Ranking(scores, topics, self._write, self._counts, turns)
+        return Ranking(scores, topics, self._write, self._topic, self._counts, turns)
 
     def _scorer(self, topic: int) -> TopicScorer:
         return TopicScorer(self._counts, self._survey.words[topic], self._settings.scale_terms)
-
-    def _equation_3_3(self) -> Floats:
-        scores = np.zeros(len(self._docs), np.float32)
-        for topic in np.unique(self._topics).tolist():
-            members = np.flatnonzero(self._topics == topic)
-            scores[members] = self._scorer(topic).score_clauses([self._docs[at].once(_slots) for at in members])
-        return scores
 
     def _leads(self, typicality: Floats) -> list[tuple[float, Ints]]:
         survey, sizes = self._survey, self._survey.events.sizes
@@ -100,10 +94,14 @@ class LineWriter:
             return None
         if not (words := NOT_WORD.sub("", polished.text)):
             return None
-        topic_words = tuple(self._spelled(topic)) or tuple(dict.fromkeys(doc.words()))[: settings.topic_words]
         borrowed = tuple(lender for lender in polished.borrowed if lender is not doc)
         edited = words != NOT_WORD.sub("", doc.tidied)
-        return Line(polished.text, doc, edited, f"zh-{self._survey.ids[topic]:x}", topic_words, borrowed, unwieldy)
+        return Line(polished.text, doc, edited, borrowed=borrowed, unwieldy=unwieldy)
+
+    def _topic(self, index: int) -> tuple[str, tuple[str, ...]]:
+        topic = int(self._topics[index])
+        words = tuple(self._spelled(topic) or dict.fromkeys(self._docs[index].words()))
+        return f"zh-{self._survey.ids[topic]:x}", words[: self._settings.topic_words]
 
     @cached_property
     def _terms(self) -> tuple[Ints, Ints]:
@@ -123,8 +121,3 @@ class LineWriter:
                     spelled[self._docs[index].cleaned[start:end]] = self._docs[index]
             self._spellings[topic] = spelled
         return self._spellings[topic]
-
-
-def _slots(doc: Doc) -> list[int]:
-    slots: list[int] = slots_of(doc.terms[:ROW_WORDS]).tolist()
-    return slots

@@ -1,6 +1,7 @@
 """TASA over a stream."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from crisiswire_engine.state import State, Stateful, gather, scatter
 from crisiswire_engine.tasa.graph import WordGraph, build_graph
 from crisiswire_engine.tasa.lines import LineWriter
 from crisiswire_engine.tasa.sample import CAPACITY, SEQ, SURVIVORS, WEIGHT, Sample
-from crisiswire_engine.tasa.scoring import score_sample
+from crisiswire_engine.tasa.scoring import score_rows, score_sample
 from crisiswire_engine.tasa.settings import DEFAULT, TasaSettings
 from crisiswire_engine.tasa.survey import Survey, shortlist
 from crisiswire_engine.tasa.topics import TopicNames, Topics, find_topics
@@ -32,6 +33,10 @@ class TasaPipeline:
         self._counts, self._sample, self._names = TermCounts(), Sample(), TopicNames()
         self._parts: dict[str, Stateful] = {"counts": self._counts, "sample": self._sample, "names": self._names}
         self._survey: Survey | None = None
+
+    @property
+    def published(self) -> bool:
+        return self._settings.key_sentence != "coverage"
 
     def update(self, batch: Batch) -> None:
         posts = np.flatnonzero(self._counted(batch))
@@ -79,7 +84,8 @@ class TasaPipeline:
         if self._survey is None:
             graph, topics = self._find_topics()
             ids, scores = self._names.ids(graph, topics), self._scores(graph, topics)
-            self._survey = Survey.of(self._sample, graph, topics, ids, scores)
+            key_scores = partial(score_rows, self._sample, topics, self._counts, self._settings)
+            self._survey = Survey.of(self._sample, graph, topics, ids, scores, key_scores)
         return self._survey
 
     def _checkpoint(self) -> None:

@@ -64,17 +64,23 @@ def count_spoken(words: Iterable[Word]) -> int:
 
 @dataclass(frozen=True)
 class _Sentence:
+    doc: Doc
     piece: Piece
-    words: list[Word]
-    places: list[tuple[int, int]]
-    essentials: frozenset[str]
-    """Which it has of a count of people and a telephone number."""
+    tagger: Tagger
 
-    @classmethod
-    def of(cls, doc: Doc, piece: Piece, tagger: Tagger) -> _Sentence:
-        folded = piece.folded
-        has = {"count": gives_count(folded, doc), "phone": bool(find_phones(folded, eager=True))}
-        return cls(piece, tag(folded, tagger), places_in(folded, doc), frozenset(filter(has.get, has)))
+    @cached_property
+    def words(self) -> list[Word]:
+        return tag(self.piece.folded, self.tagger)
+
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        return places_in(self.piece.folded, self.doc)
+
+    @cached_property
+    def essentials(self) -> set[str]:
+        """Which it has of a count of people and a telephone number."""
+        has = {"count": gives_count(self.piece.folded, self.doc), "phone": find_phones(self.piece.folded, eager=True)}
+        return set(filter(has.get, has))
 
     @cached_property
     def content(self) -> list[str]:
@@ -100,7 +106,7 @@ class _Sentence:
 
 def _sentences_of(doc: Doc) -> Callable[[Piece, Tagger], _Sentence]:
     """A live stream polishes the same posts again and again."""
-    return cache(partial(_Sentence.of, doc))
+    return cache(partial(_Sentence, doc))
 
 
 class Context(NamedTuple):
@@ -139,7 +145,8 @@ def _filter(source: Doc, pieces: list[Piece], context: Context, tagger: Tagger) 
     room = LONGEST_READ if _ends_matter(source) else context.room
     body = sentences[1:][: _reach(sentences[1:], room)]
     kept = body if body and _restates(body, sentences[0]) else sentences[: _reach(sentences, room)]
-    if sum(len(CLAUSE_END.findall(sentence.piece.folded.rstrip("。!?"))) + 1 for sentence in kept) < FEWEST_CLAUSES:
+    clauses = sum(len(CLAUSE_END.findall(sentence.piece.folded.rstrip("。!?"))) + 1 for sentence in kept)
+    if clauses < FEWEST_CLAUSES or not any(CHATTER.search(sentence.piece.folded) for sentence in kept):
         return kept
     scores = context.scorer.score_clauses([sentence.slots for sentence in kept]).tolist()
     short = [sentence.spoken < FEWEST_WORDS for sentence in kept]
@@ -160,8 +167,9 @@ def _ends_matter(source: Doc) -> bool:
 def _is_signature(last: _Sentence) -> bool:
     """A few words after the last full stop, such as "photos" or the poster's town."""
     folded = last.piece.folded.strip()
-    plain = folded in household_names() or not (last.factual or last.guarded)
-    return folded[-1].isalnum() and last.spoken < FEWEST_WORDS and plain
+    if not folded[-1].isalnum() or last.spoken >= FEWEST_WORDS:
+        return False
+    return folded in household_names() or not (last.factual or last.guarded)
 
 
 def _reach(sentences: list[_Sentence], room: int) -> int:
@@ -171,6 +179,8 @@ def _reach(sentences: list[_Sentence], room: int) -> int:
     while count < len(sentences) and (not count or length + len(sentences[count].piece.folded) <= room):
         length += len(sentences[count].piece.folded)
         count += 1
+    if count == len(sentences):
+        return count
     said = {word for sentence in sentences[:count] for word in sentence.content}
     given = {kind for sentence in sentences[:count] for kind in sentence.essentials}
     for index in range(count, len(sentences)):

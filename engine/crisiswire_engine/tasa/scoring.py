@@ -68,18 +68,25 @@ def score_sample(
     sample: Sample, graph: WordGraph, topics: Topics, counts: TermCounts, settings: TasaSettings
 ) -> Floats:
     """Each row's score against its own topic. LDA is fitted to the candidates later, so here it goes by ours."""
-    lengths = sample.fact(LENGTH)
     if settings.key_sentence in ("coverage", "lda"):
         return _typicality(graph.nodes, topics.of_row, np.sqrt(topics.profiles)) * _appeal(sample)
+    return score_rows(sample, topics, counts, settings, np.arange(sample.size))
+
+
+def score_rows(sample: Sample, topics: Topics, counts: TermCounts, settings: TasaSettings, rows: Ints) -> Floats:
+    """By Eq. 3.3, unless the settings name a method that the paper compares it with."""
     scores = np.zeros(sample.size, np.float32)
-    for topic, topic_words in enumerate(topics.words):
-        rows = np.flatnonzero(topics.of_row == topic)
-        scorer, texts = TopicScorer(counts, topic_words, settings.scale_terms), (sample.words[rows], sample.uses[rows])
+    for topic in np.unique(topics.of_row[rows]).tolist():
+        own = rows[topics.of_row[rows] == topic]
+        scorer, texts = (
+            TopicScorer(counts, topics.words[topic], settings.scale_terms),
+            (sample.words[own], sample.uses[own]),
+        )
         if settings.key_sentence == "topic_words":
-            scores[rows] = scorer.occurrences(*texts, lengths[rows])
+            scores[own] = scorer.occurrences(*texts, sample.fact(LENGTH)[own])
         else:
-            scores[rows] = scorer.score(*texts) if settings.key_sentence == "tasa" else scorer.mean_tfidf(*texts)
-    return scores
+            scores[own] = scorer.mean_tfidf(*texts) if settings.key_sentence == "tfidf" else scorer.score(*texts)
+    return scores[rows]
 
 
 def _appeal(sample: Sample) -> Floats:

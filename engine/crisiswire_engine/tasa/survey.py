@@ -1,5 +1,7 @@
 """The topics of a stream at one moment, and a shortlist of the posts that could speak for each."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +23,8 @@ FEWEST_CENTRAL_WORDS = 4
 class Listed(NamedTuple):
     topic: int
     score: float
+    key_score: float
+    """By Eq. 3.3."""
     central: bool
     """Whether it has the commonest word of its topic's posts, and says something besides."""
 
@@ -36,25 +40,39 @@ class Survey:
     """By sequence number."""
 
     @classmethod
-    def of(cls, sample: Sample, graph: WordGraph, topics: Topics, ids: Ints, scores: Floats) -> Survey:
+    def of(
+        cls,
+        sample: Sample,
+        graph: WordGraph,
+        topics: Topics,
+        ids: Ints,
+        scores: Floats,
+        key_scores: Callable[[Ints], Floats],
+    ) -> Survey:
         rows = shortlist(sample, topics, scores)
         of_row = topics.of_row[rows]
         profiles = np.pad(topics.profiles, ((0, 0), (0, 1)))
         central = (graph.nodes[rows] == profiles.argmax(axis=1)[of_row, None]).any(axis=1)
         central &= sample.fact(WORDS)[rows] >= FEWEST_CENTRAL_WORDS
-        entries = map(Listed, of_row.tolist(), scores[rows].tolist(), central.tolist(), strict=False)
+        entries = map(
+            Listed, of_row.tolist(), scores[rows].tolist(), key_scores(rows).tolist(), central.tolist(), strict=False
+        )
         listed = dict(zip(sample.fact(SEQ)[rows].tolist(), entries, strict=True))
         return cls(topics.posts, topics.prominence, topics.events, topics.words, ids, listed)
 
     def place(self, terms: Hashes) -> Listed:
         """A post that is not on the shortlist goes with the topic whose words it has."""
-        slots = set(slots_of(terms).tolist())
-        topic = max(reversed(range(len(self.words))), key=lambda topic: len(slots & self.words[topic].keys()))
-        return Listed(topic, self.usual_score, central=False)
+        votes = Counter(self._topic_of[slot] for slot in slots_of(terms).tolist() if slot in self._topic_of)
+        return self._middling._replace(topic=max(votes, key=votes.__getitem__, default=len(self.words) - 1))
 
     @cached_property
-    def usual_score(self) -> float:
-        return float(np.median([each.score for each in self.listed.values()] or [0]))
+    def _topic_of(self) -> dict[int, int]:
+        return {slot: topic for topic, words in enumerate(self.words) for slot in words}
+
+    @cached_property
+    def _middling(self) -> Listed:
+        _, score, key_score, _ = np.median(list(self.listed.values()) or [[0] * 4], axis=0)
+        return Listed(0, score, key_score, central=False)
 
 
 def shortlist(sample: Sample, topics: Topics, scores: Floats) -> Ints:
