@@ -32,7 +32,7 @@ class Rows(NamedTuple):
 
 def read_rows(tokens: Tokens, vocabulary: Hashes) -> Rows:
     columns = tokens.hashes, tokens.kinds, tokens.starts, tokens.ends
-    return Rows(*_read_rows(tokens.spans, *columns, tokens.codes, vocabulary))
+    return Rows(*_read_rows(int(np.diff(tokens.spans).sum()), tokens.spans, *columns, tokens.codes, vocabulary))
 
 
 @kernel
@@ -59,9 +59,9 @@ def word_row(codes: Codes, start: int, end: int, vocabulary: Hashes) -> int:
 
 @kernel
 def _read_rows(
-    spans: Ints, hashes: Hashes, kinds: Bytes, starts: Ints, ends: Ints, codes: Codes, vocabulary: Hashes
+    room: int, spans: Ints, hashes: Hashes, kinds: Bytes, starts: Ints, ends: Ints, codes: Codes, vocabulary: Hashes
 ) -> tuple[Ints, Ints, Mask]:
-    room, count = (spans[:, 1] - spans[:, 0]).sum(), 0
+    count = 0
     bounds, rows = np.zeros(len(spans) + 1, np.int64), np.empty(room, np.int64)
     stops = np.zeros(room + 1, np.bool_)
     for post in range(len(spans)):

@@ -8,14 +8,26 @@ import numpy as np
 
 from crisiswire_engine.kernel import Floats, Hashes, Ints, kernel
 from crisiswire_engine.reader.outputs import FIRST_STANDING, LAYER_STARTS, SUBSET, UP
-from crisiswire_engine.reader.product import ROWS, add_product, whole_tiles
+from crisiswire_engine.reader.product import (
+    LARGEST,
+    ROWS,
+    SUM_UNIT,
+    VALUE_BITS,
+    Sums,
+    Values,
+    add_product,
+    apply_layer,
+    as_value,
+    whole_tiles,
+)
 from crisiswire_engine.reader.units import FEATURES, WORD, WORD_ROWS
 from crisiswire_engine.reader.weights import Steps
 
 WIDTH, GATE_WIDTH = 64, 32
 DILATIONS = (1, 2, 4, 1)
 MARGIN = max(DILATIONS)
-ZERO = np.float32(0)
+GATE_SHIFT = 4
+"""A step of the gate's table is this many places above the last of a value."""
 EDGE = (0.45, 0.35, 0.4)
 """For each layer, the probability from which a unit is part of a span."""
 CLEARLY_NONE = 4.0
@@ -23,100 +35,98 @@ CLEARLY_NONE = 4.0
 
 
 class TaggerWeights(NamedTuple):
-    """Each matrix that gives a layer's sums has the bias as its last row."""
+    """The layers are `packed`."""
 
     words: Hashes
     table: Steps
     scales: Floats
-    taps: Floats
+    taps: Values
     """For each block, the weights on the unit before, the unit itself and the unit after."""
-    contexts: Floats
-    mixes: Floats
-    unit_output: Floats
-    post_hidden: Floats
-    post_output: Floats
+    contexts: Values
+    mixes: Values
+    unit_output: Values
+    post_hidden: Values
+    post_output: Values
     gate_table: Steps
-    gate_hidden: Floats
-    gate_output: Floats
+    gate_hidden: Values
+    gate_output: Values
 
 
 @kernel
-def gate_peaks(features: Ints, bounds: Ints, table: Steps) -> Steps:
-    peaks = np.zeros((len(bounds) - 1, GATE_WIDTH), np.int8)
-    for post in range(len(peaks)):
+def gate_peaks(features: Ints, bounds: Ints, table: Steps) -> Values:
+    peaks = np.zeros((whole_tiles(len(bounds) - 1), GATE_WIDTH), np.int16)
+    for post in range(len(bounds) - 1):
         for unit in range(bounds[post], bounds[post + 1]):
-            row = features[unit, WORD] - WORD_ROWS
-            for axis in range(GATE_WIDTH):
-                peaks[post, axis] = max(peaks[post, axis], table[row, axis])
+            row = np.uint64(features[unit, WORD] - WORD_ROWS)
+            for axis in range(table.shape[1]):
+                peaks[post, axis] = max(peaks[post, axis], np.int16(table[row, axis] << GATE_SHIFT))
     return peaks
 
 
 @kernel
-def tag(features: Ints, bounds: Ints, weights: TaggerWeights) -> tuple[Floats, Ints, Floats]:
+def tag(features: Ints, bounds: Ints, longest: int, weights: TaggerWeights) -> tuple[Values, Ints, Floats]:
     """Each post's greatest activations, and its spans with their probabilities.
 
     A span is its post, first and last unit, tag's column, standing's offset, and whether it is a subset and is up.
     """
-    posts, room = len(bounds) - 1, whole_tiles(np.diff(bounds).max())
-    states, active = np.zeros((room + 2 * MARGIN, WIDTH), np.float32), np.empty((room, WIDTH), np.float32)
-    logits, peaks = np.empty((room, WIDTH), np.float32), np.zeros((posts, len(DILATIONS), WIDTH), np.float32)
-    summary, context = np.zeros((ROWS, WIDTH), np.float32), np.empty((ROWS, WIDTH), np.float32)
+    posts, room = len(bounds) - 1, whole_tiles(longest)
+    states, active = np.zeros((room + 2 * MARGIN, WIDTH), np.int16), np.empty((room, WIDTH), np.int16)
+    sums, peaks = np.empty((room, WIDTH), np.int32), np.zeros((whole_tiles(posts), len(DILATIONS), WIDTH), np.int16)
+    summary, context = np.zeros((ROWS, WIDTH), np.int16), np.empty((ROWS, WIDTH), np.int32)
     found, scores, count = np.empty((len(features) * 3, 7), np.int64), np.empty(len(features) * 3, np.float32), 0
     for post in range(posts):
         first, size = bounds[post], bounds[post + 1] - bounds[post]
-        rows = whole_tiles(size)
-        _embed(features[first : first + size], weights.table, weights.scales, states[MARGIN : rows + 2 * MARGIN])
+        rows, before = whole_tiles(size), count
+        own, used = states[MARGIN : rows + 2 * MARGIN], sums[:rows]
+        _embed(features[first : first + size], weights.table, weights.scales, own)
         summary[0] = 0
         for block, dilation in enumerate(DILATIONS):
-            _fill(context, weights.contexts[block, WIDTH])
-            add_product(summary, weights.contexts[block, :WIDTH], context)
-            _fill(active[:rows], context[0])
+            apply_layer(summary, weights.contexts[block], context)
+            used[:] = 0
             for tap in range(3):
-                add_product(states[MARGIN + (tap - 1) * dilation :], weights.taps[block, tap], active[:rows])
-            _rectify(active[:rows], size, peaks[post, block])
-            add_product(active, weights.mixes[block], states[MARGIN : MARGIN + rows])
-            _fill(summary[:1], peaks[post, block])
-        _fill(logits[:rows], weights.unit_output[WIDTH])
-        add_product(states[MARGIN:], weights.unit_output[:WIDTH], logits[:rows])
-        before = count
+                add_product(states[MARGIN + (tap - 1) * dilation :], weights.taps[block, tap], used)
+            _rectify(used[:size], context[0], active, summary[0])
+            add_product(active, weights.mixes[block], used)
+            _add(used[:size].reshape(-1), own.reshape(-1))
+            for axis in range(WIDTH):
+                peaks[post, block, axis] = summary[0, axis]
+        apply_layer(own, weights.unit_output, used)
         for layer in range(len(EDGE)):
-            count += _decode(logits[:size], layer, found[count:], scores[count:])
+            count += _decode(used[:size], layer, found[count:], scores[count:])
         for span in range(before, count):
             found[span, 0], found[span, 1], found[span, 2] = post, found[span, 1] + first, found[span, 2] + first
-    return peaks.reshape(posts, -1), found[:count], scores[:count]
+    return peaks.reshape(len(peaks), -1), found[:count], scores[:count]
 
 
 @kernel
-def _fill(rows: Floats, values: Floats) -> None:
-    for row in range(len(rows)):
-        for axis in range(WIDTH):
-            rows[row, axis] = values[axis]
-
-
-@kernel
-def _embed(features: Ints, table: Steps, scales: Floats, states: Floats) -> None:
-    states[:] = 0
+def _embed(features: Ints, table: Steps, scales: Floats, states: Values) -> None:
+    states[len(features) :] = 0
     for unit in range(len(features)):
         for feature in range(FEATURES):
-            row = features[unit, feature]
-            scale = scales[row]
-            for axis in range(WIDTH):
-                states[unit, axis] += scale * np.float32(table[row, axis])
+            row = np.uint64(features[unit, feature])
+            scale, kept = scales[row] * np.float32(1 << VALUE_BITS), np.int16(feature > 0)
+            for axis in range(table.shape[1]):
+                states[unit, axis] = kept * states[unit, axis] + np.int32(scale * np.float32(table[row, axis]))
 
 
 @kernel
-def _rectify(active: Floats, size: int, peaks: Floats) -> None:
-    """The rows past the post's end become zeros, so that its states stay zeros there."""
-    for unit in range(size):
-        for axis in range(WIDTH):
-            value = active[unit, axis]
-            active[unit, axis] = value if value > ZERO else ZERO
-            peaks[axis] = value if value > peaks[axis] else peaks[axis]
-    active[size:] = 0
+def _rectify(sums: Sums, context: Sums, active: Values, peaks: Values) -> None:
+    """It leaves the sums at zero."""
+    peaks[:] = 0
+    for unit in range(len(sums)):
+        for axis in range(len(peaks)):
+            value = max(as_value(sums[unit, axis] + context[axis]), np.int16(0))
+            active[unit, axis], peaks[axis], sums[unit, axis] = value, max(peaks[axis], value), 0
 
 
 @kernel
-def _best(logits: Floats, unit: int, first: int, last: int) -> int:
+def _add(sums: Sums, states: Values) -> None:
+    for at in range(len(sums)):
+        states[at] = min(max(np.int32(states[at] + as_value(sums[at])), -LARGEST), LARGEST)
+
+
+@kernel
+def _best(logits: Sums, unit: int, first: int, last: int) -> int:
     best = first
     for column in range(first + 1, last):
         best = column if logits[unit, column] > logits[unit, best] else best
@@ -124,16 +134,16 @@ def _best(logits: Floats, unit: int, first: int, last: int) -> int:
 
 
 @kernel
-def _decode(logits: Floats, layer: int, found: Ints, scores: Floats) -> int:
+def _decode(logits: Sums, layer: int, found: Ints, scores: Floats) -> int:
     """A span goes on until a unit begins another or has another tag. Its first unit says how it is put."""
     none, begins, count = LAYER_STARTS[layer], LAYER_STARTS[layer + 1] - 1, 0
     for unit in range(len(logits)):
         best = _best(logits, unit, none + 1, begins)
-        if logits[unit, none] - logits[unit, best] > CLEARLY_NONE:
+        if (logits[unit, none] - logits[unit, best]) * SUM_UNIT > CLEARLY_NONE:
             continue
         total = 0.0
         for column in range(none, begins):
-            total += math.exp(logits[unit, column] - logits[unit, best])
+            total += math.exp((logits[unit, column] - logits[unit, best]) * SUM_UNIT)
         if 1 / total < EDGE[layer]:
             continue
         if count and found[count - 1, 2] == unit - 1 and found[count - 1, 3] == best and logits[unit, begins] < 0:

@@ -52,11 +52,14 @@ def read_units(tokens: Tokens, vocabulary: Hashes, *, places: bool = True) -> Un
     classes = np.zeros(len(tokens.kinds), np.uint8)
     if places:
         sizes = tokens.spans[:, 1] - tokens.spans[:, 0]
-        own = np.arange(sizes.sum()) + np.repeat(tokens.spans[:, 1] - sizes.cumsum(), sizes)
+        own = np.zeros(len(classes), np.bool_)
+        own[np.arange(sizes.sum()) + np.repeat(tokens.spans[:, 1] - sizes.cumsum(), sizes)] = True
         classes[own] = name_classes(replace(tokens, starts=tokens.starts[own], ends=tokens.ends[own]))
     columns = tokens.hashes, tokens.kinds, tokens.starts, tokens.ends, classes
     text = tokens.codes, code_points(tokens.cleaned), sort_table()
-    return Units(*_read_units(tokens.lines, tokens.spans, *columns, *text, vocabulary))
+    return Units(
+        *_read_units(int(np.diff(tokens.lines).sum()), tokens.lines, tokens.spans, *columns, *text, vocabulary)
+    )
 
 
 @kernel
@@ -105,6 +108,7 @@ def _affix(codes: Codes, start: int, end: int, side: int) -> int:
 
 @kernel
 def _read_units(
+    room: int,
     lines: Ints,
     spans: Ints,
     hashes: Hashes,
@@ -117,7 +121,7 @@ def _read_units(
     sorts: Bytes,
     vocabulary: Hashes,
 ) -> tuple[Ints, Ints, Ints, Ints]:
-    room, count = (lines[:, 1] - lines[:, 0]).sum(), 0
+    count = 0
     features, bounds = np.empty((room, FEATURES), np.int64), np.zeros(len(spans) + 1, np.int64)
     starts, ends = np.empty(room, np.int64), np.empty(room, np.int64)
     for post in range(len(spans)):

@@ -1,5 +1,6 @@
 """The loop that fits a tagger or its teacher, and the teacher's answers."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from crisiswire_engine.reader.outputs import LAYER_STARTS
 from crisiswire_engine.training.reader.lessons import Lesson, batch_of, groups
 from crisiswire_engine.training.reader.network import loss, probabilities
 
-RATE, TABLE_RATE, TRANSFORMER_RATE, DECAY, WARM_UP = 4e-3, 0.06, 1.5e-4, 0.05, 0.05
+RATE, BLOCK_RATE, TABLE_RATE, TRANSFORMER_RATE, DECAY, WARM_UP = 4e-3, 0.012, 0.06, 1.5e-4, 0.05, 0.05
 
 
 def fit(network: nn.Module, epoch: Callable[[], list[Lesson]], epochs: int, units: int, *, quiet: bool) -> None:
@@ -20,10 +21,14 @@ def fit(network: nn.Module, epoch: Callable[[], list[Lesson]], epochs: int, unit
     named = {name: value for name, value in network.named_parameters() if value.requires_grad}
     tables = [named.pop(name) for name in list(named) if "table" in name]
     pretrained = [named.pop(name) for name in list(named) if name.startswith("transformer")]
-    rest = [{"params": list(named.values()), "lr": RATE / (3 if pretrained else 1)}]
-    dense = torch.optim.AdamW([*rest, {"params": pretrained, "lr": TRANSFORMER_RATE}], weight_decay=DECAY, fused=True)
-    # A rare word has few and small gradients, and so keeps close to its pretrained vector.
-    optimizers = dense, torch.optim.Adagrad(tables, TABLE_RATE, initial_accumulator_value=1.0)
+    blocks = [named.pop(name) for name in list(named) if name.endswith("weight") and not re.search("output|gate", name)]
+    rest = [{"params": list(named.values()), "lr": RATE}, {"params": pretrained, "lr": TRANSFORMER_RATE}]
+    optimizers = (
+        torch.optim.AdamW(rest, weight_decay=DECAY, fused=True),
+        torch.optim.Muon(blocks, BLOCK_RATE, DECAY),
+        # A rare word has few and small gradients, and so keeps close to its pretrained vector.
+        torch.optim.Adagrad(tables, TABLE_RATE, initial_accumulator_value=1.0),
+    )
     rates = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
     random = np.random.default_rng(torch.initial_seed())
     network.train()
@@ -35,7 +40,7 @@ def fit(network: nn.Module, epoch: Callable[[], list[Lesson]], epochs: int, unit
                 settings["lr"] = rate * min(progress / WARM_UP, 1 - progress)
             batch = batch_of([lessons[index] for index in group], random)
             torch.autograd.backward(loss(network(batch), batch))
-            nn.utils.clip_grad_norm_([*named.values(), *pretrained], 1.0)
+            nn.utils.clip_grad_norm_([*named.values(), *blocks, *pretrained], 1.0)
             for optimizer in optimizers:
                 with torch.sparse.check_sparse_tensor_invariants(enable=False):
                     optimizer.step()

@@ -16,7 +16,7 @@ from crisiswire_engine.training.reader.marked import Marked
 from crisiswire_engine.training.reader.network import Batch
 
 MAX_UNITS = 320
-FORGOTTEN_WORDS, FORGOTTEN_PLACES = 0.06, 0.15
+FORGOTTEN_WORDS, FORGOTTEN_PLACES = 0.04, 0.15
 _LAYER_OF = {tag: layer for layer, tags in enumerate(LAYERS) for tag in tags}
 
 

@@ -11,16 +11,18 @@ from crisiswire_engine.kernel import Floats, Hashes
 from crisiswire_engine.labels import Flag
 from crisiswire_engine.reader import outputs
 from crisiswire_engine.reader.outputs import FIRST_STANDING, FLAGS, LAYER_STARTS, SUBSET, UP, WORTHS
-from crisiswire_engine.reader.product import COLUMNS
+from crisiswire_engine.reader.product import VALUE_BITS, packed
 from crisiswire_engine.reader.rows import FIRST_WORD
-from crisiswire_engine.reader.tagger import DILATIONS, GATE_WIDTH, WIDTH, TaggerWeights
+from crisiswire_engine.reader.tagger import DILATIONS, GATE_SHIFT, GATE_WIDTH, WIDTH, TaggerWeights
 from crisiswire_engine.reader.units import WORD, WORD_ROWS
 from crisiswire_engine.reader.weights import quantize
 
 DROPOUT = 0.1
 LEVELS = 31
 """Six bits a value lose nothing that can be measured, and make the file a quarter smaller."""
-LAYER_WEIGHTS, CALL_WEIGHT, WORTH_WEIGHT, GATE_WEIGHT = (0.5, 0.25, 1.0), 3.0, 1.0, 0.5
+LAYER_WEIGHTS, WORTH_WEIGHT, GATE_WEIGHT = (0.5, 0.3, 2.0), 1.0, 1.0
+_FLAG_WEIGHTS = torch.tensor([3.0 if flag is Flag.CALL else 1.5 for flag in Flag])
+_RARITY = torch.tensor([1.0 if flag in Flag.CALL | outputs.KINDS_OF_CALL else 1.5 for flag in Flag])
 NOTABLE_FLAGS = [flag in outputs.NOTABLE for flag in Flag]
 
 
@@ -71,7 +73,8 @@ class Network(nn.Module):
             states = states + mix(self._drop(active))
         posts = self.post_output(self.post_hidden(self._drop(torch.cat(peaks[1:], dim=1))).relu())
         seen = (functional.embedding(at[..., WORD], table[:, :GATE_WIDTH]) * present).max(dim=1).values.relu()
-        return Logits(self.unit_output(states), posts, self.gate_output(self.gate_hidden(seen).relu())[:, 0])
+        gate = self.gate_output(self.gate_hidden(seen).relu())[:, 0]
+        return Logits(self.unit_output(states), posts, gate)
 
     def _rows(self, rows: Tensor) -> Tensor:
         """For rows in order. A word's is made from its pretrained vector, plus what was learnt of that word alone."""
@@ -90,23 +93,25 @@ class Network(nn.Module):
         table = self._rows(torch.arange(self.table.num_embeddings)).numpy()
         gate = np.maximum(table[WORD_ROWS:, :GATE_WIDTH], 0)
         steps = np.maximum(gate.max(axis=0), 1e-6) / (2 * LEVELS)
-        gate_hidden = _matrix(self.gate_hidden)
-        gate_hidden[:-1] *= steps[:, None]
+        hidden, bias = _arrays(self.gate_hidden)
+        taps = [
+            [packed(tap, np.zeros(WIDTH, np.float32)) for tap in np.split(_arrays(each)[0], 3)] for each in self.taps
+        ]
         return TaggerWeights(
             words,
             *quantize(table[:, GATE_WIDTH:], LEVELS),
-            np.stack([_matrix(taps).reshape(3, WIDTH, WIDTH) for taps in self.taps]),
-            *(np.stack([_matrix(layer) for layer in layers]) for layers in (self.contexts, self.mixes)),
-            *map(_matrix, (self.unit_output, self.post_hidden, self.post_output)),
+            np.array(taps),
+            *(np.array([packed(*_arrays(layer)) for layer in layers]) for layers in (self.contexts, self.mixes)),
+            *(packed(*_arrays(layer)) for layer in (self.unit_output, self.post_hidden, self.post_output)),
             np.rint(gate / steps).astype(np.int8, order="C"),
-            gate_hidden,
-            _matrix(self.gate_output),
+            packed(hidden * steps[:, None] * 2 ** (VALUE_BITS - GATE_SHIFT), bias),
+            packed(*_arrays(self.gate_output)),
         )
 
 
-def _matrix(layer: Any) -> Floats:
-    rows = layer.weight.T if layer.bias is None else torch.cat([layer.weight.T, layer.bias[None]])
-    return np.pad(np.ascontiguousarray(rows.detach().numpy()), ((0, 0), (0, -rows.shape[1] % COLUMNS)))
+def _arrays(layer: Any) -> tuple[Floats, Floats]:
+    bias = torch.zeros(layer.out_features) if layer.bias is None else layer.bias
+    return layer.weight.detach().numpy().T, bias.detach().numpy()
 
 
 def probabilities(logits: Logits) -> tuple[Floats, Floats]:
@@ -127,12 +132,12 @@ def loss(logits: Logits, batch: Batch) -> Tensor:
         total += weight * binary(units[begins], targets[begins], inside, reduction="sum")
         total -= weight * (targets[columns] * units[columns].log_softmax(dim=0)).sum()
     counts, facilities = targets[outputs.COUNT_COLUMNS].sum(dim=0), targets[outputs.FACILITY_COLUMNS].sum(dim=0)
-    total -= (counts * targets[_STANDINGS] * units[_STANDINGS].log_softmax(dim=0)).sum()
+    total -= 2 * (counts * targets[_STANDINGS] * units[_STANDINGS].log_softmax(dim=0)).sum()
     total += binary(units[SUBSET], targets[SUBSET], counts, reduction="sum")
-    total += binary(units[UP], targets[UP], facilities, reduction="sum")
+    total += 2 * binary(units[UP], targets[UP], facilities, reduction="sum")
     known, answers = ~batch.answers.isnan(), batch.answers.nan_to_num()
-    flags = binary(logits.posts[:, :FLAGS], answers[:, :FLAGS], known[:, :FLAGS].float(), reduction="none")
-    total += flags.sum() + (CALL_WEIGHT - 1) * flags[:, 0].sum()
+    weights = known[:, :FLAGS] * _FLAG_WEIGHTS
+    total += binary(logits.posts[:, :FLAGS], answers[:, :FLAGS], weights, reduction="sum", pos_weight=_RARITY)
     total -= WORTH_WEIGHT * (answers[:, WORTHS] * logits.posts[:, WORTHS].log_softmax(dim=1)).sum()
     stated = batch.units[..., outputs.COUNT_COLUMNS + outputs.FACILITY_COLUMNS].sum(dim=2).amax(dim=1)
     notable = torch.maximum(stated, answers[:, :FLAGS][:, NOTABLE_FLAGS].amax(dim=1)).clamp(max=1)

@@ -21,13 +21,15 @@ class Sources(NamedTuple):
     labelled: list[Marked]
     unlabelled: list[Marked]
     """Some have their places marked, and nothing else."""
+    patterns: list[str]
 
 
 def shipped_sources(language: Language, read: Read) -> Sources:
     """The events are those that the bundled labels name. No post of an evaluation briefing is among the result."""
     labels = {(row["set"], row["id"]): row for row in bundled_rows(f"{language.code}_spans_by_id.tsv")}
     english = {row["id"] for row in bundled_rows("en_by_id.tsv")}
-    labelled, unlabelled = list(_fictional(language)), []
+    written = bundled_lines(f"{language.code}_spans_fictional.txt")
+    labelled, unlabelled = [from_inline(line, FICTIONAL) for line in written if FOREIGN not in line.split()[0]], []
     for event in sorted({event for event, _ in labels}):
         for row in read(event)[event]:
             if label := labels.get((event, row["id"])):
@@ -42,12 +44,12 @@ def shipped_sources(language: Language, read: Read) -> Sources:
     unlabelled += [Marked(row["text"], FICTIONAL, unknown_answers(), trust=(0, 0, 0)) for row in invented]
     barred = [row["text"] for rows in read(f"briefings/{language.code}/*").values() for row in rows]
     seen = set(tokenize(barred, language).fingerprints.tolist())
-    return Sources(_distinct(labelled, seen, language), _distinct(unlabelled, seen, language))
+    patterns = bundled_lines(f"{language.code}_spans_patterns.txt")
+    return Sources(_distinct(labelled, seen, language), _distinct(unlabelled, seen, language), patterns)
 
 
-def _fictional(language: Language) -> Iterator[Marked]:
-    lines = (MODEL_LABELLED / f"{language.code}_spans_fictional.txt").read_text(encoding="utf-8").splitlines()
-    return (from_inline(line, FICTIONAL) for line in lines if line[0] != "#" and FOREIGN not in line.split()[0])
+def bundled_lines(name: str) -> list[str]:
+    return [line for line in (MODEL_LABELLED / name).read_text(encoding="utf-8").splitlines() if line[0] != "#"]
 
 
 def _people_s_places(row: Mapping[str, Any]) -> Iterator[Span]:

@@ -11,6 +11,8 @@ from crisiswire_engine.training.reader.network import Batch, Logits, Network
 from crisiswire_engine.training.teacher import low_precision
 
 WIDTH, MAX_PIECES, PIECES_A_WORD = 128, 512, 3
+KEPT_LAYERS, TUNED_LAYERS = 9, 4
+"""Of a deeper transformer, to save time."""
 
 
 class Teacher(nn.Module):
@@ -19,7 +21,11 @@ class Teacher(nn.Module):
         self.transformer, self.tagger = model, Network(vectors, WIDTH)
         self.hint = nn.Linear(model.config.hidden_size, WIDTH)
         self._tokenizer, self._pieces = tokenizer, cache(self._split)
+        model.set_attn_implementation("eager")  # The fused kind is several times slower on a CPU in bfloat16.
         model.embeddings.requires_grad_(False)
+        if len(model.encoder.layer) > KEPT_LAYERS:
+            model.encoder.layer = model.encoder.layer[:KEPT_LAYERS]
+            model.encoder.layer[:-TUNED_LAYERS].requires_grad_(False)
         for module in model.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0  # Drawing its noise would take longer than all the products.
