@@ -53,6 +53,8 @@ def routes_in(view: LogView) -> dict[str, Route]:
 class Book:
     def __init__(self, log: OwnedLog) -> None:
         self._log = log
+        self._saved: dict[tuple[str, str], bytes] = {}
+        self._told: dict[int, dict[str, int]] = {}
         self._load()
 
     @contextmanager
@@ -96,4 +98,4 @@ class Book:
         with self._log.view() as view:
             self.routes, self.progress = routes_in(view), Progress.stored_in(view)
         self._saved = {(ROUTES, name): msgpack.encode(route) for name, route in self.routes.items()}
-        self._told: dict[int, dict[str, int]] = {}
+        self._told = {}

@@ -45,7 +45,7 @@ async def notify(address: str, message: AlertMessage) -> Failure | None:
 
 
 def _notify(address: str, message: AlertMessage) -> Failure | None:
-    _warnings.set(warnings := [])
+    _warnings.set(warnings := list[str]())
     with suppress(Exception):
         if _plugin(address).notify(message.text, message.title, NotifyType.WARNING, body_format=NotifyFormat.TEXT):
             return None
