@@ -1,11 +1,13 @@
 """People's verdicts on claims, and which posts they hold for."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from crisiswire_engine.facts.reposts import Wording, is_repost, runs, wording_of
+from crisiswire_engine.facts.reposts import ENOUGH, Wording, is_repost, runs, wording_of
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.posts import Doc
 
@@ -64,22 +66,31 @@ class Marks:
 
     def find(self, doc: Doc) -> Mark | None:
         """The latest mark on this post's claim."""
-        for mark_id, at in sorted(self._near(doc.once(_runs)), reverse=True) if self._marks else ():
-            if (mark := self._marks[mark_id]).holds_for(mark.wordings[at], doc):
-                return mark
-        return None
+        if not self._marks:
+            return None
+        tried = doc.once(_Tried)
+        if tried.marks != (self, self.version):
+            near = ((self._marks[mark_id], at) for mark_id, at in sorted(self._near(tried.runs), reverse=True))
+            tried.found = next((mark for mark, at in near if mark.holds_for(mark.wordings[at], doc)), None)
+            tried.marks = self, self.version
+        return tried.found
 
     def verdict(self, doc: Doc) -> Verdict:
         mark = self.find(doc)
         return mark.verdict if mark else Verdict.UNMARKED
 
-    def _near(self, keys: Sequence[int]) -> set[tuple[int, int]]:
-        return {entry for anchor in self._by_anchor.keys() & keys for entry in self._by_anchor[anchor]}
+    def _near(self, keys: Sequence[int]) -> list[tuple[int, int]]:
+        hits = Counter(chain.from_iterable(map(self._by_anchor.__getitem__, self._by_anchor.keys() & keys)))
+        return [entry for entry, count in hits.items() if count >= ENOUGH]
 
 
-def _runs(doc: Doc) -> list[int]:
-    keys: list[int] = runs(doc.terms).tolist()
-    return keys
+class _Tried:
+    """A summary asks about one post several times."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.runs: list[int] = runs(doc.terms).tolist()
+        self.marks: tuple[Marks, int] | None = None
+        self.found: Mark | None = None
 
 
 def _entries(mark: Mark) -> Iterator[tuple[int, tuple[int, int]]]:

@@ -17,7 +17,7 @@ FEWEST_TERMS = 4
 """A post with fewer, hashtags and asides apart, is passed on only by its exact copies."""
 LONG_STUMP = 12
 SHORT_REMARK = 4
-RUN = 3
+RUN, ENOUGH = 3, 2
 TELLING = ~(Flag.OFFER | Flag.FORECAST | Flag.NEED)
 _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 
@@ -44,17 +44,18 @@ class Wording(Struct, frozen=True, array_like=True, dict=True):
     def core(self) -> frozenset[int]:
         return frozenset(self.terms) - self.optional
 
-    @property
+    @cached_property
     def is_slight(self) -> bool:
         return len(self.core) < FEWEST_TERMS
 
     @cached_property
-    def anchors(self) -> frozenset[int]:
-        """A few of its `runs`, from its start and from each quarter, of which a repost has at least one."""
+    def anchors(self) -> list[int]:
+        """Some of its `runs`, from its start and from each eighth, of which a repost has ENOUGH. Some count twice."""
         whole, *keys = runs(np.array(self.terms, np.uint64)).tolist()
         keys = [key for at, key in enumerate(keys) if self.core.issuperset(self.terms[at : at + RUN])] or keys
-        quarters = (keys[len(keys) * part // 4 : len(keys) * (part + 1) // 4] for part in range(4))
-        return frozenset([whole, *(min(some) for some in (keys[:RUN], *quarters) if some and not self.is_slight)])
+        parts = [keys[:2], keys[2:4], *(keys[len(keys) * at // 8 : len(keys) * (at + 1) // 8] for at in range(8))]
+        chosen = set() if self.is_slight else {min(part) for part in parts if part}
+        return [*chosen] * (1 if len(chosen) >= 6 else ENOUGH) + [whole] * ENOUGH
 
     def is_near(self, terms: frozenset[int]) -> bool:
         """A quick test that is true of the terms of every repost."""
@@ -99,7 +100,10 @@ def is_repost(post: Wording, other: Wording, *, freely: bool = False) -> bool:
     """`freely`, a remark that the post adds may name places and needs too."""
     if post.words == other.words:
         return True
-    if post.is_slight or other.is_slight or not other.is_near(post.core | post.optional):
+    if post.is_slight or other.is_slight:
+        return False
+    unshared = min(len(post.core - other.core - other.optional), len(other.core - post.core - post.optional))
+    if unshared > (RUN + SHORT_REMARK if post.cut_off or other.cut_off else 0):
         return False
     if _same(post, post.words, other, other.words, freely):
         return True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from crisiswire_engine.archive import Archive
-from crisiswire_engine.facts.reposts import Wording, runs
+from crisiswire_engine.facts.reposts import ENOUGH, Wording, runs
 from crisiswire_engine.kernel import Hashes, Ints
 from crisiswire_engine.posts import Doc, Posts
 from crisiswire_engine.text.tokens import NUMBER
@@ -33,10 +33,14 @@ class Copies:
         self._catch_up()
         found = set(fingerprints) - {0}
         for wording in wordings:
-            anchors, near = np.array(list(wording.anchors), np.uint64), []
+            anchors, hits = np.array(wording.anchors, np.uint64), [np.zeros(0, np.int64)]
             for keys, seqs in self._blocks:
-                for start, end in zip(keys.searchsorted(anchors), keys.searchsorted(anchors, "right"), strict=True):
-                    near += seqs[start:end].tolist()
+                bounds = zip(
+                    keys.searchsorted(anchors).tolist(), keys.searchsorted(anchors, "right").tolist(), strict=True
+                )
+                hits += [seqs[start:end] for start, end in bounds if start < end]
+            held, counts = np.unique(np.concatenate(hits), return_counts=True)
+            near = held[counts >= ENOUGH].tolist()
             unknown = dict(zip(self._fingerprints[near].tolist(), near, strict=True))
             docs = self._archive.docs(seq for key, seq in unknown.items() if key and key not in found)
             found.update(doc.post.fingerprint for doc in docs if is_copy(wording, doc))
@@ -60,7 +64,9 @@ class Copies:
 
     def _index(self, posts: Posts) -> None:
         for part in posts.reading.parts:
-            each = [runs(terms) for terms in part.tokens.by_post(part.tokens.hashes, part.tokens.kinds <= NUMBER)]
+            each = [
+                np.unique(runs(terms)) for terms in part.tokens.by_post(part.tokens.hashes, part.tokens.kinds <= NUMBER)
+            ]
             keys, seqs = np.concatenate(each), np.repeat(posts.seqs[part.posts], list(map(len, each)))
             if self._blocks and len(self._blocks[-1][0]) < BLOCK_RUNS:
                 earlier = self._blocks.pop()

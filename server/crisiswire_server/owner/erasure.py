@@ -19,7 +19,7 @@ def erase(request: DeletePostsRequest, stream: LiveStream) -> DeletePostsRespons
         return DeletePostsResponse()
     one_of_each = list({fingerprint: seq for seq, fingerprint in fingerprints.items()}.values())
     wordings = [wording_of(doc) for doc in stream.engine.archive.docs(one_of_each[-CLOSELY_COMPARED:])]
-    stream.delete(sorted(fingerprints))
+    stream.delete(sorted(fingerprints), at_once=True)
     left = stream.copies.find(
         fingerprints.values(), wordings, lambda gone, doc: is_repost(doc.once(wording_of), gone, freely=True)
     )

@@ -143,8 +143,8 @@ class LiveStream:
         seqs, wanted = self.index.find(keys_of(map(str.encode, post_ids))), set(post_ids)
         return [post for post in self.log.posts(seqs[seqs >= 0].tolist()) if post.id in wanted]
 
-    def delete(self, seqs: Sequence[int]) -> None:
-        """Take the posts out of the log, and out of the live state without a replay."""
+    def delete(self, seqs: Sequence[int], *, at_once: bool = False) -> None:
+        """Take the posts out of the log and the live state. Their facts go at the next summary, or `at_once`."""
         for start in range(0, len(seqs), REPLAY_WINDOW):
             window = seqs[start : start + REPLAY_WINDOW]
             with self.log.view() as view:
@@ -158,6 +158,8 @@ class LiveStream:
                 self.edited()
                 for posts in gone:
                     self.engine.forget(posts)
+        if at_once:
+            self.engine.ledger.events()
         self.save(after=1)
 
     def edited(self) -> None:

@@ -1,10 +1,12 @@
 """Every post and phone number here is fictional."""
 
+import random
+
 import pytest
 
 from building import Feed
 from crisiswire_engine.facts.marks import Mark, Marks
-from crisiswire_engine.facts.reposts import wording_of
+from crisiswire_engine.facts.reposts import is_repost, wording_of
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.lang import CHINESE, ENGLISH
 
@@ -105,3 +107,19 @@ def test_undoing_a_mark_gives_the_marks_that_were_there_before():
     assert marks.version != Marks([verified]).version
     marks.remove(2)
     assert (marks.find(doc), marks.version) == (verified, Marks([verified]).version)
+
+
+def test_the_index_finds_every_repost_that_a_comparison_would():
+    chance, reposts = random.Random(0), 0
+    for _ in range(150):
+        words = [f"word{chance.randrange(10**6)}" for _ in range(chance.randrange(4, 60))]
+        cut, remark = " ".join(words[: chance.randrange(len(words)) + 1])[:-2] + "…", "so awful friends"
+        docs = Feed(ENGLISH).sources(
+            [whole := " ".join(words), cut, f"{remark} RT @a: {whole} #tag", f"Wow RT @a: {cut}"]
+        )
+        for marked in docs:
+            marks = Marks([Mark(1, Verdict.VERIFIED, (wording_of(marked),))])
+            expected = [is_repost(wording_of(doc), wording_of(marked)) for doc in docs]
+            assert [bool(marks.find(doc)) and marks.may_reach(doc.terms.tobytes()) for doc in docs] == expected
+            reposts += sum(expected) - 1
+    assert reposts > 600
