@@ -21,6 +21,7 @@ import numba
 import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 from xxhash import xxh3_128_digest, xxh3_128_hexdigest
@@ -44,7 +45,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._dispatcher = dispatcher
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Loading needs only numba's runtime. Its own cache also imports all that a compilation could need.
+        rtsys.initialize(context)
         with suppress(OSError):
             content = self._path(signature, context.codegen()).read_bytes()
             checksum, pickled = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]

@@ -18,6 +18,12 @@ def collect_rarely() -> None:
     gc.set_threshold(20_000)
 
 
+def settle() -> None:
+    """The libraries' objects last as long as the process, so no collection need look at them again."""
+    collect_rarely()
+    gc.freeze()
+
+
 def tune_heap() -> None:
     """glibc gives each thread a heap of its own. Ours take turns under the GIL, so that only wastes memory.
 

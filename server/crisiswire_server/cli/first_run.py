@@ -18,9 +18,9 @@ def prepare() -> None:
 
 class FirstRunNotes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        import structlog
+        if sys.argv[1:2] in (["serve"], ["cluster"]) and not sys.stderr.isatty():
+            import structlog
 
-        if structlog.is_configured() and not sys.stderr.isatty():
             structlog.get_logger().info(record.getMessage())
             return
         print(record.getMessage(), file=sys.stderr, flush=True)

@@ -1,6 +1,7 @@
 """`crisiswire serve`."""
 
 import asyncio
+import gc
 import os
 import resource
 import signal
@@ -19,6 +20,7 @@ from crisiswire_server.cli.server_options import (
     setting,
 )
 from crisiswire_server.logs import configure_logs
+from crisiswire_server.memory import settle
 from crisiswire_server.security.folder import SecurityFolder
 
 if TYPE_CHECKING:
@@ -68,6 +70,8 @@ def serve(
     models: dict[str, Any],
 ) -> None:
     """Serve the API and the web page until SIGTERM or Ctrl-C."""
+    # Most of a start is importing libraries, whose objects all stay. `settle` ends this.
+    gc.set_threshold(1_000_000)
     from crisiswire_server.owner.host import HostConfig
     from crisiswire_server.server import ClusterConfig, ServerConfig
     from crisiswire_server.tile_server import TileServer
@@ -99,6 +103,7 @@ async def _serve_until_signalled(config: ServerConfig) -> None:
     from crisiswire_server.server import running
 
     async with running(config):
+        settle()
         stop = asyncio.Event()
         for number in signal.SIGTERM, signal.SIGINT:
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -15,6 +15,7 @@ from crisiswire.v1.ingest_pb2 import ClassifyAndIngestRequest
 from crisiswire.v1.post_pb2 import Language
 from crisiswire.v1.summary_pb2 import GetSummaryRequest, GetTimelineRequest, GetTimelineResponse, Summary
 from crisiswire_engine.archive import read_docs
+from crisiswire_engine.kernel_cache import cache_folder
 from crisiswire_engine.models import Models
 from crisiswire_engine.settings import resolve
 from crisiswire_server import clock
@@ -23,6 +24,7 @@ from crisiswire_server.alerts.rounds import Outcome, Round
 from crisiswire_server.cases.desk import ChangeRequest
 from crisiswire_server.cases.reading import posts_naming
 from crisiswire_server.errors import ServiceError, invalid, not_found
+from crisiswire_server.memory import settle
 from crisiswire_server.owner.briefing import DEFAULT_TOPICS, filtered, narrowed, query_of, timeline
 from crisiswire_server.owner.erasure import erase
 from crisiswire_server.owner.evidence import Position, describe, list_posts
@@ -62,11 +64,14 @@ class Host:
 
     @classmethod
     def from_config(cls, config: HostConfig) -> Host:
+        is_first_run = not cache_folder().exists()
         models = Models.from_files(
             config.classifier_files, config.sentence_encoder, config.spacy_model, config.gazetteer_files
         )
         if config.warm_up:
-            warm_up(models)
+            if is_first_run:
+                warm_up(models)
+            settle()
         return cls(Store.from_location(config.location), models)
 
     def create_stream(self, info: StreamInfo) -> None:

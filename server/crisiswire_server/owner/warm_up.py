@@ -1,6 +1,4 @@
-"""Loads kernels, dictionaries and spaCy before the first caller has to wait for them."""
-
-import gc
+"""Compiles every kernel, so that no caller has to wait for that. Once compiled, each is loaded at its first use."""
 
 import numpy as np
 
@@ -8,7 +6,6 @@ from crisiswire_engine.memory import MemoryStream, Post
 from crisiswire_engine.models import Models
 from crisiswire_engine.report.briefing import Query
 from crisiswire_engine.text.search import containing_all
-from crisiswire_server.memory import collect_rarely
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import keys_of
 
@@ -21,12 +18,9 @@ FICTIONAL_POSTS = (
 
 
 def warm_up(models: Models) -> None:
-    collect_rarely()
     MemoryStream(models).post([Post(text) for text in FICTIONAL_POSTS]).briefing(Query())
     index, keys = IdIndex(None), keys_of([b"post"])
     index.reserve(len(keys))
     index.add(keys, np.arange(len(keys)))
     index.find(keys)
     containing_all("éa".encode(), np.full(1, 3), ["é", "a"], np.ones(1, np.bool_))
-    # The libraries' objects last as long as the process, so no collection need look at them again.
-    gc.freeze()
