@@ -45,7 +45,7 @@ def summarize(
     sample: bool,
     together: bool,
     language: str | None,
-    limits: dict[str, int],
+    limits: dict[str, Any],
     chosen: Filter,
     written_in: str,
     style: str,

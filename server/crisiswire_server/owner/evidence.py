@@ -63,7 +63,7 @@ def list_posts(
     page = posts[: int(np.count_nonzero(weights <= PAGE_BYTES))]
     last = (page[-1].time, page[-1].seq) if len(page) < len(posts) else places[read - 1] if read < total else None
     token = write_token(replace(at, before=last)) if last else ""
-    return page, ListPostsResponse(next_page_token=token, total_count=at.total, estimated=at.estimated)
+    return page, ListPostsResponse(next_page_token=token, total_count=at.total or 0, estimated=at.estimated)
 
 
 def describe(posts: list[StoredPost], read: list[Doc], stream: LiveStream) -> Iterator[post_pb2.StoredPost]:

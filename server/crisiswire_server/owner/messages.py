@@ -65,7 +65,7 @@ class Messages:
             event_id=item.event_id,
             section=_number(item.section),
             **_labels(post),
-            **(_said(item.statement) | {"text": line.text}),
+            **_said(item.statement, text=line.text),
         )
 
     def figure(self, figure: briefing.Figure) -> pb.Figure:
@@ -108,7 +108,7 @@ class Messages:
             vulnerable=need.vulnerable,
             position=self.place(need.position),
             event_id=need.event_id,
-            **_said(need.statement) | {"post_ids": need.post_ids},
+            **_said(need.statement, post_ids=need.post_ids),
         )
 
     def status(self, status: briefing.Status) -> pb.Status:
@@ -121,7 +121,7 @@ class Messages:
         )
 
     def rumour(self, rumour: briefing.Rumour) -> pb.Rumour:
-        return pb.Rumour(claim=rumour.claim and _statement(rumour.claim), denial=_statement(rumour.denial))
+        return pb.Rumour(claim=_statement(rumour.claim) if rumour.claim else None, denial=_statement(rumour.denial))
 
     def change(self, change: briefing.Change) -> pb.Change:
         message = pb.Change(kind=_number(change.kind), event_id=change.event_id, earlier_value=change.earlier_value)
@@ -136,7 +136,7 @@ class Messages:
 
     def place(self, named: Named | None) -> post_pb2.Place | None:
         if not named or not (place := named.place):
-            return named and post_pb2.Place(text=named.text)
+            return post_pb2.Place(text=named.text) if named else None
         code = "zh" if HAN_CHARACTER.search(named.text) else "en"
         return post_pb2.Place(
             text=named.text,
@@ -168,7 +168,7 @@ class Messages:
         )
 
 
-def _said(statement: briefing.Statement) -> dict[str, Any]:
+def _said(statement: briefing.Statement, **instead: Any) -> dict[str, Any]:
     return {
         "text": statement.text,
         "post_ids": [doc.post.id for doc in statement.docs],
@@ -176,6 +176,7 @@ def _said(statement: briefing.Statement) -> dict[str, Any]:
         "post_count": statement.posts,
         "author_count": statement.authors,
         **_mark(statement.mark),
+        **instead,
     }
 
 
