@@ -14,8 +14,9 @@ from crisiswire_engine.lane import Lanes
 from crisiswire_engine.models import Models
 from crisiswire_engine.posts import Batch, Doc, Posts
 from crisiswire_engine.report.briefing import Briefing, Query
-from crisiswire_engine.report.compose import compose
+from crisiswire_engine.report.compose import compose, news
 from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.news import News
 from crisiswire_engine.settings import Settings
 from crisiswire_engine.state import State, Stateful, gather, scatter
 
@@ -56,6 +57,9 @@ class Stream:
     def briefing(self, query: Query, lanes: Lanes | None = None) -> Briefing:
         """With `lanes` of only some of the posts, the lines come from those."""
         return compose(query, self.ledger, lanes or self.lanes, self.evidence())
+
+    def news(self, seq: int) -> list[News]:
+        return news(seq, self.ledger, self.evidence())
 
     def evidence(self) -> Evidence:
         ledger = self.ledger

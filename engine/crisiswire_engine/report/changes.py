@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from crisiswire_engine.facts.figures import Count
 from crisiswire_engine.facts.records import Fact
+from crisiswire_engine.facts.statuses import Run
 from crisiswire_engine.labels import Tag
 from crisiswire_engine.report.briefing import Change, ChangeKind, Figure, Query, Report, Rumour, Status
 from crisiswire_engine.report.situation import Situation
@@ -13,7 +14,7 @@ NEW, CHANGED, REVERSED, ENDED = ChangeKind
 
 def changes(situation: Situation, report: Report, query: Query, then: int) -> list[Change]:
     """Figures, then reversals, endings and what is new. `then` is the time up to which the reader knew."""
-    others = [*_of_statuses(situation, query, then), *_of_rumours(situation, query)]
+    others = [*_of_statuses(situation, query, then), *of_rumours(situation, query)]
     others.sort(key=lambda each: (REVERSED, ENDED, NEW).index(each[0]))
     return [*_of_figures(situation, report, query, then), *(Change(kind, report.id, what) for kind, what in others)]
 
@@ -47,10 +48,14 @@ def _of_statuses(situation: Situation, query: Query, then: int) -> Iterator[tupl
         elif not known:
             yield NEW, situation.status(course)
         elif known.up != latest.up:
-            yield ENDED if known.up and latest.decisive.kind == Tag.ORDER else REVERSED, situation.status(course)
+            yield turn_of(latest), situation.status(course)
 
 
-def _of_rumours(situation: Situation, query: Query) -> Iterator[tuple[ChangeKind, Status | Rumour]]:
+def turn_of(run: Run) -> ChangeKind:
+    return ENDED if not run.up and run.decisive.kind == Tag.ORDER else REVERSED
+
+
+def of_rumours(situation: Situation, query: Query) -> Iterator[tuple[ChangeKind, Status | Rumour]]:
     for dispute in situation.disputes:
         if all(map(query.is_new, dispute.denials)):
             known = any(not query.is_new(doc.post) for doc in dispute.claims)

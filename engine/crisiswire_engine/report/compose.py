@@ -7,7 +7,6 @@ from crisiswire_engine.facts.ledger import Ledger
 from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.labels import Verdict
 from crisiswire_engine.lane import Lanes
-from crisiswire_engine.lang import ENGLISH, LANGUAGES
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Briefing, Query, UnknownEventError
 from crisiswire_engine.report.changes import changes
@@ -15,6 +14,7 @@ from crisiswire_engine.report.editor import Editor
 from crisiswire_engine.report.evidence import Evidence
 from crisiswire_engine.report.lines import choose_items
 from crisiswire_engine.report.needs import open_needs
+from crisiswire_engine.report.news import News
 from crisiswire_engine.report.opening import Narrator
 from crisiswire_engine.report.situation import Situation
 
@@ -55,8 +55,7 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
         docs = [doc for doc in docs if query.is_new(doc.post)]
         editor.known = [doc for doc in held() if not query.is_new(doc.post)]
     items = choose_items(lanes.by_language, docs, query.budget, editor, evidence)
-    code = query.language or max(evidence.lanes, key=lambda code: (evidence.lanes[code].posts, code), default="")
-    narrator = Narrator(LANGUAGES.get(code, ENGLISH), evidence)
+    narrator = Narrator.of(query, evidence)
     reports = [situation.report(narrator) for situation in shown]
     changed = []
     if query.has_since:
@@ -66,6 +65,18 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
     return Briefing(
         items, reports, needs, need_count, changed, as_of=max((event.now for event in listed), default=None)
     )
+
+
+def news(seq: int, ledger: Ledger, evidence: Evidence) -> list[News]:
+    """Of each event, for a reader who knows the posts before this one."""
+
+    @cache
+    def held() -> list[Doc]:
+        docs = evidence.archive.docs(sorted({s for lane in evidence.lanes.values() for s in lane.pipeline.shortlist()}))
+        return [doc for doc in docs if ledger.marks.verdict(doc) != Verdict.FALSE]
+
+    query = Query(since_seq=seq, since_time=None if seq else 0)
+    return [News(event, query, evidence, held, brief=False) for event in ledger.events().all]
 
 
 def _has_news(event: Event) -> bool:

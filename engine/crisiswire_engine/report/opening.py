@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.labels import Standing
-from crisiswire_engine.lang import Language
-from crisiswire_engine.report.briefing import Figure, Named, Report
+from crisiswire_engine.lang import ENGLISH, LANGUAGES, Language
+from crisiswire_engine.report.briefing import Figure, Named, Query, Report
 from crisiswire_engine.report.evidence import Evidence
 
 MOST_PLACES = 3
@@ -18,6 +18,11 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 class Narrator:
     language: Language
     evidence: Evidence
+
+    @classmethod
+    def of(cls, query: Query, evidence: Evidence) -> Narrator:
+        code = query.language or max(evidence.lanes, key=lambda code: (evidence.lanes[code].posts, code), default="")
+        return cls(LANGUAGES.get(code, ENGLISH), evidence)
 
     def name(self, event: Event, places: Sequence[Named]) -> str:
         what, where = self._what(event), self._where(event, places)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from crisiswire_engine.claims import is_denied_by
-from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.groups import outweighs
 from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.posts import Doc
@@ -25,10 +24,10 @@ class Dispute(NamedTuple):
     """Whether the denial is believed. One account cannot strike out what several report."""
 
 
-def disputes(event: Event, docs: Sequence[Doc], evidence: Evidence, most: int) -> Iterator[Dispute]:
+def disputes(groups: list[list[Fact]], docs: Sequence[Doc], evidence: Evidence) -> Iterator[Dispute]:
     """`docs` are the posts among which to look, in the order of the stream."""
     told: set[int] = set()
-    for denials in event.trackers.denials.ranked()[:most]:
+    for denials in groups:
         denial = evidence.archive.doc(denials[0].seq)
         near = [(doc, shared) for doc in docs if (shared := doc.term_set & denial.claim.words)]
         uses = Counter(word for _, shared in near for word in shared)

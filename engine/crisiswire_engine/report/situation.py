@@ -13,7 +13,7 @@ from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.facts.statuses import CHATTER, MOST_STATES, Course, Run
 from crisiswire_engine.labels import Tag
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.report.briefing import Helpline, Query, Report, Rumour, State, Status
+from crisiswire_engine.report.briefing import Helpline, Named, Query, Report, Rumour, State, Status
 from crisiswire_engine.report.evidence import Evidence, best_first
 from crisiswire_engine.report.opening import Narrator
 from crisiswire_engine.report.rumours import Dispute, disputes
@@ -39,7 +39,7 @@ class Situation:
             return []
         states = self.evidence.archive.docs(group[-1].seq for group in trackers.statuses.ranked()[: self._most])
         docs = {doc.post.seq: doc for doc in (*states, *self._docs())}
-        return list(disputes(self.event, [docs[seq] for seq in sorted(docs)], self.evidence, self._most // 4))
+        return list(disputes(self._denials(), [docs[seq] for seq in sorted(docs)], self.evidence))
 
     @cached_property
     def denied(self) -> set[int]:
@@ -50,12 +50,21 @@ class Situation:
         """The best supported of each kind, lapsed warnings included."""
         courses, shown = list[Course](), Counter[int]()
         for group in self.event.trackers.statuses.ranked():
-            reports, kind = [fact for fact in group if fact.seq not in self.denied], group[0].kind
-            told = len(reports) > 1 or vouched(reports) or any(not fact.traits & CHATTER for fact in reports)
-            if told and shown[kind] < MOST_OF_A_KIND and len(courses) < self._most and self._located(reports[-1]):
+            kind = group[0].kind
+            if shown[kind] < MOST_OF_A_KIND and len(courses) < self._most and (course := self.course(group)):
                 shown[kind] += 1
-                courses.append(Course.of(reports))
+                courses.append(course)
         return sorted(courses, key=lambda course: course.runs[0].decisive.kind)
+
+    def course(self, group: list[Fact]) -> Course | None:
+        reports = [fact for fact in group if fact.seq not in self.denied]
+        told = len(reports) > 1 or vouched(reports) or any(not fact.traits & CHATTER for fact in reports)
+        return Course.of(reports) if told and self._located(reports[-1]) else None
+
+    @cached_property
+    def places(self) -> list[Named]:
+        top = self.event.top_places(MOST_PLACES)
+        return [named for each in top if (named := self.evidence.named(each.seq, each.words, each.where))]
 
     @cached_property
     def totals(self) -> list[Count]:
@@ -86,8 +95,7 @@ class Situation:
         return {each.seq for each in (*facts, *self.event.top_places(MOST_PLACES))}
 
     def report(self, narrator: Narrator) -> Report:
-        event, evidence = self.event, self.evidence
-        places = [named for n in event.top_places(MOST_PLACES) if (named := evidence.named(n.seq, n.words, n.where))]
+        event, evidence, places = self.event, self.evidence, self.places
         courses = [course for course in self.courses if not course.lapsed(event.now)]
         doubted = [Rumour(evidence.told(c.doubts), evidence.told(c.runs[-1].reports)) for c in courses if c.doubts]
         report = Report(
@@ -102,6 +110,9 @@ class Situation:
             helplines=self._helplines(),
         )
         return replace(report, opening=narrator.opening(event, report))
+
+    def _denials(self) -> list[list[Fact]]:
+        return self.event.trackers.denials.ranked()[: self._most // 4]
 
     def _located(self, fact: Fact) -> bool:
         if not self._query.located:

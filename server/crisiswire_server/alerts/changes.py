@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from crisiswire.v1 import alert_pb2 as pb
 from crisiswire.v1 import summary_pb2
-from crisiswire_engine.lane import Lanes
 from crisiswire_engine.posts import Doc
-from crisiswire_engine.report.briefing import Change, ChangeKind, Figure, Query, Report, Rumour, Status
-from crisiswire_engine.report.compose import MOST_REPORTS
+from crisiswire_engine.report.briefing import Change, ChangeKind, Figure, Rumour, Status
+from crisiswire_engine.report.news import News
 from crisiswire_engine.stream import Stream
 from crisiswire_server.alerts.book import Progress
 from crisiswire_server.owner.messages import Messages
@@ -24,52 +23,43 @@ class Found(NamedTuple):
 
 
 class Changes:
-    def __init__(self, engine: Stream, messages: Messages, no_lines: Lanes) -> None:
-        """`no_lines` is empty, which spares each briefing the choosing of lines."""
-        self._engine, self._messages, self._no_lines = engine, messages, no_lines
+    def __init__(self, engine: Stream, messages: Messages) -> None:
+        self._engine, self._messages = engine, messages
 
-    def since(self, progress: Progress, now: int) -> list[Found]:
-        """Brings `progress.figures` up to date."""
-        seq = progress.changes_seq
-        query = Query(needs=0, since_seq=seq, since_time=None if seq else 0)
-        briefing = self._engine.briefing(query, self._no_lines)
-        reports = {report.id: report for report in briefing.reports}
-        return [
-            *self._of_figures(reports, progress, now),
-            *(
-                self._found(change, reports[change.event_id], seq, now)
-                for change in briefing.changes
-                if not isinstance(change.subject, Figure)
-            ),
-        ]
-
-    def _of_figures(self, reports: dict[str, Report], progress: Progress, now: int) -> Iterator[Found]:
-        """Figures are compared with those last seen, so that one which a mark or an erasure corrects is told too."""
+    def since(self, progress: Progress, now: int, *, edited: bool) -> Iterator[Found]:
+        """Brings `progress.figures` up to date. An event that is gone with no edit was only crowded out."""
         events, seen = self._engine.ledger.events(), progress.figures
-        for event_id in seen.keys() - reports.keys():
-            event = events.find(event_id)
-            if event and event.id != event_id:
-                seen[event.id] = seen.pop(event_id) | seen.get(event.id, {})
-            elif not event or len(reports) < MOST_REPORTS:
-                yield from _ended(event_id, "", seen.pop(event_id), now)
-        for report in reports.values():
-            before = seen.pop(report.id, {})
-            for figure in (each for each in report.figures if not each.conflicting):
-                seen.setdefault(report.id, {})[figure.kind] = figure.value, report.as_of
-                earlier, _ = before.pop(figure.kind, (0, 0))
-                if figure.value != earlier:
-                    change = Change(ChangeKind.CHANGED if earlier else ChangeKind.NEW, report.id, figure, earlier)
-                    found = self._found(change, report, progress.changes_seq, now)
-                    yield found._replace(age=min(found.age, now - report.as_of)) if earlier else found
-            yield from _ended(report.id, report.name, before, now)
+        for event_id in sorted(seen.keys() - {event.id for event in events.all}):
+            totals = seen.pop(event_id)
+            if joined := events.find(event_id):
+                seen[joined.id] = totals | seen.get(joined.id, {})
+            elif edited:
+                yield from _ended(event_id, "", totals, now)
+        for news in self._engine.news(progress.changes_seq):
+            yield from self._of_figures(news, progress, now)
+            yield from (self._found(change, news, progress.changes_seq, now) for change in news.changes())
 
-    def _found(self, change: Change, report: Report, seq: int, now: int) -> Found:
+    def _of_figures(self, news: News, progress: Progress, now: int) -> Iterator[Found]:
+        """Figures are compared with those last seen, so that one which a mark or an erasure corrects is told too."""
+        event = news.event
+        before = progress.figures.pop(event.id, {})
+        for count in (each for each in news.totals if not each.conflicting):
+            progress.figures.setdefault(event.id, {})[int(count.kind)] = count.value, event.now
+            earlier, _ = before.pop(count.kind, (0, 0))
+            if count.value != earlier:
+                kind = ChangeKind.CHANGED if earlier else ChangeKind.NEW
+                change = Change(kind, event.id, news.evidence.figure(count), earlier)
+                found = self._found(change, news, progress.changes_seq, now)
+                yield found._replace(age=min(found.age, now - event.now)) if earlier else found
+        if before:
+            yield from _ended(event.id, news.name, before, now)
+
+    def _found(self, change: Change, news: News, seq: int, now: int) -> Found:
         posts, message = [doc.post for doc in _docs(change.subject)], self._messages.change(change)
         if subject := message.WhichOneof("subject"):
-            part = getattr(message, subject)
-            del getattr(part, "history", [])[:]
-        alert = pb.Alert(trigger=TRIGGERS[type(change.subject)], change=message, event_name=report.name)
-        age = min((post.arrival - post.time for post in posts if post.seq >= seq), default=now - report.as_of)
+            del getattr(getattr(message, subject), "history", [])[:]
+        alert = pb.Alert(trigger=TRIGGERS[type(change.subject)], change=message, event_name=news.name)
+        age = min((post.arrival - post.time for post in posts if post.seq >= seq), default=now - news.event.now)
         return Found(alert, [post.seq for post in posts], age)
 
 

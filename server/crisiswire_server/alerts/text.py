@@ -8,7 +8,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from crisiswire.v1 import alert_pb2 as pb
 from crisiswire.v1.post_pb2 import LANGUAGE_CHINESE
-from crisiswire.v1.summary_pb2 import CHANGE_KIND_ENDED, Change, Facility
+from crisiswire.v1.summary_pb2 import CHANGE_KIND_ENDED, Facility
 from crisiswire_server.export.document import one_line, with_answers
 from crisiswire_server.export.entries import Entries, Entry
 from crisiswire_server.export.masking import without_phones
@@ -86,21 +86,13 @@ def _subject(alert: pb.Alert, words: Words) -> str:
             was = words["was"].format(change.earlier_value)
             return words["remarked"].format(figure, was) if change.earlier_value else figure
         case pb.TRIGGER_STATUS:
-            facility = words.name(Facility, change.status.facility)
-            if _has_lapsed(change):
-                return words["withdrawn"].format(facility)
             state = words.name(Facility, change.status.facility, "_UP" if change.status.state.up else "_DOWN")
-            return words["pair"].format(facility, state)
+            return words["pair"].format(words.name(Facility, change.status.facility), state)
         case pb.TRIGGER_DENIAL:
             return words["denial"]
         case pb.TRIGGER_SILENCE:
             return words["heard" if alert.silence.ended else "silent"]
     return words["test"]
-
-
-def _has_lapsed(change: Change) -> bool:
-    """A warning that is no longer reported. It was last said to be in force, and nobody has said that it is lifted."""
-    return change.kind == CHANGE_KIND_ENDED and change.status.state.up
 
 
 def _lines(message: pb.AlertMessage, words: Words) -> Iterator[str]:

@@ -39,10 +39,11 @@ class Pace:
     times: int
     longest: float
     until: int = 0
-    seen: object = None
+    seen: tuple[int, int] = (-1, -1)
+    """The next post, and the count of edits, when it last worked."""
 
     @contextmanager
-    def working(self, version: object) -> Iterator[None]:
+    def working(self, version: tuple[int, int]) -> Iterator[None]:
         started = time.thread_time()
         yield
         rest = min(self.times * (time.thread_time() - started), self.longest)
@@ -131,7 +132,7 @@ class Watch:
         if pace.seen == (next_seq, edits) and book.progress.calls_seq == next_seq:
             return
         since = book.progress.calls_seq
-        edited = not isinstance(pace.seen, tuple) or pace.seen[1] != edits
+        edited = pace.seen[1] != edits
         with pace.working((next_seq, edits)):
             if self._wants(pb.TRIGGER_CALL):
                 calls.raise_calls(book, book.routes, since, self._desk.reader(), self._log, edited=edited)
@@ -146,7 +147,8 @@ class Watch:
             return
         with pace.working((next_seq, edits)):
             wanted = regardless or any(map(self._wants, TRIGGERS.values()))
-            for alert, seqs, age in self._changes.since(book.progress, now) if wanted else ():
+            found = self._changes.since(book.progress, now, edited=pace.seen[1] != edits)
+            for alert, seqs, age in found if wanted else ():
                 for route in book.routes.values():
                     if alert.trigger in (rule := route.rule).triggers and age <= rule.max_age.ToMicroseconds():
                         route.outbox.add(alert, seqs)

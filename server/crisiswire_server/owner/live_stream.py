@@ -70,8 +70,7 @@ class LiveStream:
         self.summaries, self.copies, self.erasures = Summaries(), Copies(log, self.engine.archive), 0
         self._regions = Regions(self.engine.ledger.context)
         self.cases = Desk(log, self.engine, self.messages, self.copies, self.find)
-        changes = Changes(self.engine, self.messages, Lanes(self.settings, models))
-        self.alerts = Watch(info.name, log, self.cases, changes)
+        self.alerts = Watch(info.name, log, self.cases, Changes(self.engine, self.messages))
         with log.view() as view:
             self._load(view)
         self.save()

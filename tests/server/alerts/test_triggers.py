@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from alerting import calls, delivery, first_ids, post
+from alerting import STREETS, calls, delivery, first_ids, post
 from dispatching import BIRCH, ELM, ELM_AGAIN, INSULIN, MISSED
 from serving import wait_until
 
@@ -112,6 +112,20 @@ def test_a_status_is_raised_when_it_changes(client, stream, hook):
     states = [(it["change"]["kind"], it["change"]["status"]["state"]["up"]) for it in hook.wait_for(2)]
     assert states == [("CHANGE_KIND_NEW", False), ("CHANGE_KIND_REVERSED", True)]
     assert hook.messages[-1]["title"].endswith("Airport: open")
+
+
+def test_a_status_is_raised_though_the_board_has_no_room_for_it(client, stream, hook):
+    closed = "{} Bridge in Houston is closed due to the flooding, police say"
+    client.ingest(
+        stream, [post(f"{name}-{n}", closed.format(name) + " today" * n) for name in STREETS[1:] for n in (0, 1)]
+    )
+    client.set_alert_rule(stream, "desk", hook.url, triggers="status")
+    client.ingest(stream, [post("last", closed.format(STREETS[0]))])
+    [alert] = hook.wait_for(1)
+    assert STREETS[0] in alert["change"]["status"]["name"]
+    board = [status.name for event in client.summary(stream).events for status in event.statuses]
+    assert board
+    assert alert["change"]["status"]["name"] not in board
 
 
 def test_a_denial_is_raised_with_its_claim(client, stream, hook):
