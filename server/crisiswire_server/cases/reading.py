@@ -16,7 +16,7 @@ from crisiswire_server.cases.book import Book, Change
 from crisiswire_server.clock import to_timestamp
 from crisiswire_server.errors import invalid, not_found
 from crisiswire_server.owner.messages import NEED_KINDS, Messages
-from crisiswire_server.owner.region import Region
+from crisiswire_server.owner.region import Regions
 from crisiswire_server.owner.scan import Query, scan
 from crisiswire_server.paging import page_size, read_token, write_token
 from crisiswire_server.storage.log import OwnedLog
@@ -151,7 +151,7 @@ class Reader:
         return found
 
     def _positioned_in(self, wanted: PostFilter) -> Mask:
-        queue, region = self.queue, Region.of(wanted, self._engine.ledger.context)
+        queue, region = self.queue, Regions(self._engine.ledger.context).of(wanted, 0)
         return region.holding(queue.place, queue.lat, queue.lon) if region else np.zeros(len(queue), np.bool_)
 
 
