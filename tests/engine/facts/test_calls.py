@@ -8,8 +8,9 @@ import pytest
 from crisiswire_engine import snapshot
 from crisiswire_engine.facts.calls.edits import Alert
 from crisiswire_engine.labels import Flag, Verdict
+from crisiswire_engine.memory import Post
 from crisiswire_engine.report.briefing import Query
-from scripted import Scripted, at
+from scripted import NOW, Scripted, at
 
 ELM = "0 a1 0R We are stuck in the loft at {a=12 {p=Elm Street}} with a {v=baby}, send a boat 555-555-0142"
 
@@ -65,6 +66,7 @@ ONE = {
         "0R Whole family trapped in attic, water rising fast, roof giving way at {a=12 {p=Elm St}} 555-555-0142",
         "0R RT @a0: Whole family trapped in attic, water rising fast, roof giving wa...",
     ],
+    "a digit too many": ["0R Trapped upstairs, ring 555-555-01422", "0R My aunt cannot get out. 555-555-0142"],
     "a mistyped number": [
         "0R Walkers cut off between {p=Orlmere} and {p=Kessel}, urgent",
         "0R They are cut off btw {p=Orlmere} and {p=Kessel}, ring 555-555-01177",
@@ -108,6 +110,15 @@ def test_neighbours_are_two(texts):
 
 def test_a_vague_wording_does_not_join_two_neighbours():
     assert groups(told(f"{PLEA} us", f"{PLEA} {{a=12 {{p=Elm St}}}}", f"{PLEA} {{a=14 {{p=Elm St}}}}")) == [[0, 1], [2]]
+
+
+def test_a_doubtful_post_is_a_call_only_if_it_repeats_one():
+    stream = Scripted(ELM)
+    for text in "Any word of {a=12 {p=Elm St}}?", "Any word of {a=14 {p=Elm St}}?":
+        plain = stream.reader.learn(f"0 {text}")
+        stream.reader.studies[plain] = stream.reader.studies[plain]._replace(call=0.3)
+        stream.post([Post(plain)], NOW)
+    assert groups(stream) == [[0, 1]]
 
 
 def test_a_number_given_as_a_helpline_joins_nothing():

@@ -18,6 +18,7 @@ from crisiswire_engine.labels import Flag
 NEAR_SAME, ALIKE, RELATED = 0.8, 0.5, 0.4
 """Shares of the shorter wording's words that the other has too."""
 FEWEST_WORDS = 4
+TENS, OPENING_DIGITS = 10 ** np.arange(16), 7
 AUTHOR = 1 << 31
 """Marks an author's key. It serves as a contact, but only for the news that the author's call is answered."""
 IN_DANGER = Flag.RESCUE | Flag.MISSING_PERSON
@@ -48,6 +49,8 @@ def link(rows: Rows) -> None:
         return
     rows["parent"][new] = rows["root"][new] = np.flatnonzero(new)
     later, earlier, witness = _pairs(rows, new)
+    mistyped = (witness < 0) & _digit_added(rows["contacts"][later, 0], rows["contacts"][earlier, 0])
+    witness = np.where(mistyped, earlier, witness)
     same_door, by_words, by_contact = _reasons(rows.take(later), rows.take(earlier), witness >= 0)
     strength = np.select([same_door, by_words, by_contact], [3, 2, 1])
     kept = np.flatnonzero(strength)
@@ -99,7 +102,7 @@ def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask]:
     """For each pair: is it the same call by its door, by its words, by its contact?"""
     sizes, shared = (size(new["words"]), size(old["words"])), size(new["words"] & old["words"])
     alike = overlap(shared, *sizes, np.maximum(np.minimum(*sizes), FEWEST_WORDS))
-    asks = new["flags"] & Flag.CALL > 0
+    asks = (new["flags"] & Flag.CALL > 0) | new["doubtful"]
     follows = (old["flags"] & Flag.CALL > 0) & (asks | (new["flags"] & Flag.OUTCOME > 0) & (new["time"] >= old["time"]))
 
     streets = (new["street"] > 0) & (old["street"] > 0)
@@ -115,7 +118,7 @@ def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask]:
     )
     kinds = new["flags"] & ANY_KIND, old["flags"] & ANY_KIND
     in_danger = (kinds[0] & IN_DANGER > 0) & (kinds[1] & IN_DANGER > 0)
-    same_need = ((kinds[0] & kinds[1] > 0) | in_danger) & (abs(new["time"] - old["time"]) < 2 * DAY)
+    same_need = ((kinds[0] & kinds[1] > 0) | in_danger | new["doubtful"]) & (abs(new["time"] - old["time"]) < 2 * DAY)
     related = same_spot & np.where(asks, same_need & (alike >= RELATED), alike >= RELATED / 2)
     by_words = compatible & (same_people & (related | (alike >= NEAR_SAME)) | contact & (alike >= NEAR_SAME))
     by_words |= compatible & contact & same_spot & nested(new["who"], old["who"])
@@ -129,8 +132,12 @@ def _pairs(rows: Rows, new: Mask) -> tuple[Ints, Ints, Ints]:
     The third column is -1 unless they share a contact, and then the other of those two rows. If that is in another
     call, the number is a helpline's or a go-between's.
     """
+    number = rows["contacts"][:, 0]
+    opening = number // 10 ** np.maximum(TENS.searchsorted(number, "right") - OPENING_DIGITS, 0)
     author = (rows["author"] >> 33).astype(np.int64) | AUTHOR
-    keys = np.column_stack([author, rows["contacts"] % LOCAL_PART, rows["address"], rows["locality"], rows["phrases"]])
+    keys = np.column_stack(
+        [author, rows["contacts"] % LOCAL_PART, opening, rows["address"], rows["locality"], rows["phrases"]]
+    )
     wanted = np.zeros(1 << 16, np.bool_)
     wanted[keys[new] & 0xFFFF] = True
     keys *= wanted[keys & 0xFFFF]
@@ -142,13 +149,26 @@ def _pairs(rows: Rows, new: Mask) -> tuple[Ints, Ints, Ints]:
     opens = np.diff(key, prepend=-1) != 0
     first = row[np.maximum.accumulate(np.arange(len(key)) * opens)]
     at = np.flatnonzero(~opens & new[row])
-    at = at[(key[at] & 1 == 0) | (key[at] >> 1 < AUTHOR) | (rows["flags"][row[at]] & Flag.CALL == 0)]
+    at = at[
+        (key[at] & 1 == 0)
+        | (key[at] >> 1 < AUTHOR)
+        | (rows["flags"][row[at]] & (Flag.CALL | Flag.OUTCOME) == Flag.OUTCOME)
+    ]
     later, earlier = np.tile(row[at], 2), np.concatenate([first[at], row[at - 1]])
     holder = np.where(np.tile(key[at] & 1, 2), np.concatenate([row[at - 1], first[at]]), -1)
     order = np.argsort((later * len(rows) + earlier) * 2 + (holder < 0), kind="stable")
     later, earlier, holder = later[order], earlier[order], holder[order]
     kept = (earlier < later) & (np.diff(later * len(rows) + earlier, prepend=-1) != 0)
     return later[kept], earlier[kept], holder[kept]
+
+
+def _digit_added(one: Ints, other: Ints) -> Mask:
+    """A wrong digit may be a neighbour's number, but one digit too many is the same person's."""
+    short, long = np.minimum(one, other), np.maximum(one, other)
+    found = np.zeros(len(one), np.bool_)
+    at = np.flatnonzero((short > 0) & (long > 2 * short))
+    found[at] = (long[at, None] // (10 * TENS) * TENS + long[at, None] % TENS == short[at, None]).any(axis=1)
+    return found
 
 
 def _details(rows: Rows, wanted: Ints) -> dict[int, Incident]:

@@ -36,7 +36,8 @@ class Queue:
         self.copy_row = position_in(rows["fingerprint"], self.copies["fingerprint"])
         pinned = self._group()
         shown = np.ones(len(rows), np.bool_) if until is None else rows["time"] < until
-        self.asking = np.flatnonzero(shown & (pinned | (rows["flags"] & Flag.CALL > 0)))
+        repeating = rows["doubtful"] & (rows["parent"] != np.arange(len(rows)))
+        self.asking = np.flatnonzero(shown & (pinned | repeating | (rows["flags"] & Flag.CALL > 0)))
         handled = np.fromiter(edits.handling, np.int64, len(edits.handling))
         standing = handled[~np.isin(handled, list(edits.merged))] if until is None else handled[:0]
         self.ids = np.union1d(self.row_id[self.asking], standing)

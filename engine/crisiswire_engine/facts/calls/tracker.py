@@ -10,7 +10,7 @@ from crisiswire_engine.facts.calls.edits import Edits
 from crisiswire_engine.facts.calls.linking import link
 from crisiswire_engine.facts.calls.queue import Queue
 from crisiswire_engine.facts.calls.rereading import apply_marks, find_reposts
-from crisiswire_engine.facts.calls.wordings import NO_POINT, ROW, Rows, position_in, read_wording, rows_of
+from crisiswire_engine.facts.calls.wordings import NO_POINT, ROW, Rows, is_doubtful, position_in, read_wording, rows_of
 from crisiswire_engine.facts.marks import Marks
 from crisiswire_engine.facts.scene import Scene
 from crisiswire_engine.kernel import Hashes, Ints
@@ -57,7 +57,7 @@ class Calls:
 
     def add(self, scene: Scene) -> None:
         doc = scene.doc
-        if int(doc.study.flags) & NOTED and doc.post.fingerprint not in self._known:
+        if (int(doc.study.flags) & NOTED or is_doubtful(doc.study)) and doc.post.fingerprint not in self._known:
             self._known.add(doc.post.fingerprint)
             self._just_born[doc.post.fingerprint] = doc.post.seq
             self._read.append(read_wording(scene))

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_intdigest, xxh32_intdigest
 from crisiswire_engine.facts.records import Where
 from crisiswire_engine.facts.scene import Scene, name_key
 from crisiswire_engine.kernel import Hashes, Ints
-from crisiswire_engine.labels import Flag, Tag
+from crisiswire_engine.labels import Flag, Study, Tag
 from crisiswire_engine.lang.en import addresses as english
 from crisiswire_engine.lang.zh import addresses as chinese
 from crisiswire_engine.places import Level, Place
@@ -33,6 +33,7 @@ READ: list[Any] = [
     ("arrival", "i8"),
     ("flags", "u4"),
     ("urgency", "f4"),
+    ("doubtful", "?"),  # It is a call only if it repeats one.
     ("passed_on", "?"),
     ("place", "i8"),
     ("level", "u1"),
@@ -72,6 +73,7 @@ KINDS = {
 """How much each kind of help cannot wait."""
 ANY_KIND = Flag(sum(KINDS))
 DETAILS = frozenset({Tag.ADDRESS, Tag.PEOPLE, Tag.VULNERABLE})
+DOUBTFUL = 0.15
 NO_POINT = math.nan, math.nan
 SMALL_PLACE, LONGEST_ADDRESS = 50_000, 300
 LOCAL_PART = 10**9
@@ -109,12 +111,21 @@ def read_wording(scene: Scene) -> tuple[Any, ...]:
     urgency = 0.4 * _weight(flags := int(study.flags)) + 0.15 * vulnerable + reachable + 0.2 * post.urgency
     return (
         *(post.seq, post.fingerprint, post.author_key, scene.time, post.arrival, flags),
-        *(urgency * (0.5 + study.call / 2), passed_on or text.rstrip().endswith(("…", "...")), place_id),
+        *(
+            urgency * (0.5 + study.call / 2),
+            is_doubtful(study),
+            passed_on or text.rstrip().endswith(("…", "...")),
+            place_id,
+        ),
         *((int(place.level), (place.lat, place.lon)) if place else (0, NO_POINT)),
         post.point if post.point and not passed_on else NO_POINT,
         *(name_key(tag[0]) if tag else 0, (*contacts, 0, 0, 0)[:CONTACTS], address, locality),
         *(door, street, places, around, numbers, who),
     )
+
+
+def is_doubtful(study: Study) -> bool:
+    return study.call >= DOUBTFUL and not study.flags & (Flag.CALL | Flag.OUTCOME | Flag.OFFER | Flag.DENIAL)
 
 
 def _numbers(text: str) -> tuple[tuple[int, ...], int]:
