@@ -7,6 +7,7 @@ import numpy as np
 
 from crisiswire_engine.archive import Archive
 from crisiswire_engine.facts.calls.tracker import Calls
+from crisiswire_engine.facts.calls.wordings import is_doubtful
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.events import Events
 from crisiswire_engine.facts.findings import Finding, findings_of
@@ -44,7 +45,9 @@ class Ledger:
     def add(self, doc: Doc, posts: int, *, copy: bool) -> None:
         """`posts` is how many situational posts this one stands for. A copy adds only to its event's size."""
         study = doc.study
-        if not (posts or study.flags & STATING or any(span.tag <= Tag.ORDER for span in study.spans)):
+        if not (
+            posts or study.flags & STATING or is_doubtful(study) or any(span.tag <= Tag.ORDER for span in study.spans)
+        ):
             return
         scene = self.scene(doc)
         if not copy:

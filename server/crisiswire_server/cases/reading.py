@@ -134,7 +134,7 @@ class Reader:
         if wanted.kinds:
             found &= queue.kinds & sum(set(kinds_of(wanted.kinds))) > 0
         times = {field.name: value for field, value in wanted.ListFields() if field.name.endswith("_time")}
-        query = Query.of(PostFilter(**times), self._engine.ledger.context)
+        query = Query.of(PostFilter(**times), None)
         found &= (queue.start >= query.start) & (queue.start < query.end)
         if wanted.HasField("positioned"):
             found &= np.isnan(queue.lat) != wanted.positioned
