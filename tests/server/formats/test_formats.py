@@ -41,7 +41,7 @@ def format_of(location):
         return view.format
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 @pytest.mark.parametrize("copied_to", [None, "sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("kind", ["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def test_each_format_opens_whole_in_place_and_from_a_backup(request, tmp_path, version, kind, copied_to):
@@ -57,7 +57,10 @@ def test_each_format_opens_whole_in_place_and_from_a_backup(request, tmp_path, v
         with closing(Store.from_location(backup, create=False)) as old, closing(Store.from_location(location)) as new:
             assert list(copy_streams(old, new)) == [("洪水", 7, "")]
         assert format_of(backup) == version
-    check_whole(location)
+    with in_process(location) as server, Client(server.address) as client:
+        if version >= 2:
+            check_format_2(client)
+        check_whole(client)
     assert format_of(location) == FORMAT_VERSION
 
 
@@ -69,20 +72,28 @@ def labels(client, stream):
     return read, client.summary(stream).situational_count
 
 
-def check_whole(location):
-    with in_process(location) as server, Client(server.address) as client:
-        (stream,) = client.streams()
-        assert (stream.name, stream.preset, dict(stream.settings)) == ("洪水", "paper", {"dcbrts.clusters": "7"})
-        assert (stream.post_count, stream.retention.ToTimedelta().days) == (7, 36_500)
-        posts = {each.post.id: each.post for each in client.posts("洪水")}
-        assert (posts["call"].text, posts["call"].author) == (fiction.CALL, "mill")
-        assert posts["bridge"].create_time.seconds == fiction.at(3).timestamp()
-        client.ingest("new", [Post(post.text, post.id) for post in posts.values()])
-        assert labels(client, "洪水") == labels(client, "new")
-        again = [*fiction.tolls(7, 1), Post("To be erased", "erased"), "http://x.example"]
-        assert client.ingest("洪水", again).already_stored == 5
-        client.ingest("洪水", ["RT @desk: Alderby dam has burst, the town is being evacuated"])
-        summary = client.summary("洪水")
-        assert (summary.figures[0].value, summary.needs[0].post_ids) == (7, ["call"])
-        assert "青岚大桥" in summary.items[-1].text
-        assert "dam has burst" not in str(summary)
+def check_whole(client):
+    (stream,) = client.streams()
+    assert (stream.name, stream.preset, dict(stream.settings)) == ("洪水", "paper", {"dcbrts.clusters": "7"})
+    assert (stream.post_count, stream.retention.ToTimedelta().days) == (7, 36_500)
+    posts = {each.post.id: each.post for each in client.posts("洪水")}
+    assert (posts["call"].text, posts["call"].author) == (fiction.CALL, "mill")
+    assert posts["bridge"].create_time.seconds == fiction.at(3).timestamp()
+    client.ingest("new", [Post(post.text, post.id) for post in posts.values()])
+    assert labels(client, "洪水") == labels(client, "new")
+    again = [*fiction.tolls(7, 1), Post("To be erased", "erased"), "http://x.example"]
+    assert client.ingest("洪水", again).already_stored == 5
+    client.ingest("洪水", ["RT @desk: Alderby dam has burst, the town is being evacuated"])
+    summary = client.summary("洪水")
+    assert (summary.figures[0].value, summary.needs[0].post_ids) == (7, ["call"])
+    assert "青岚大桥" in summary.items[-1].text
+    assert "dam has burst" not in str(summary)
+
+
+def check_format_2(client):
+    (case,) = client.cases("洪水")
+    assert case.assignee == "boat 2"
+    assert "On the way" in str(client.case("洪水", case.id))
+    assert client.get_stream("洪水").trusted_authors == ["desk0"]
+    (post,) = [each.post for each in client.posts("洪水") if each.post.link]
+    assert (post.link, post.point.latitude, post.point.longitude) == ("https://posts.example/call", 54.5, -3.25)
