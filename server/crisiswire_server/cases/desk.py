@@ -42,7 +42,7 @@ class Desk:
         log: OwnedLog,
         engine: Stream,
         messages: Messages,
-        copies: Copies,
+        copies: Callable[[], Copies],
         find: Callable[[Sequence[str]], list[StoredPost]],
     ) -> None:
         self._log, self._engine, self._messages, self._find = log, engine, messages, find
@@ -99,7 +99,7 @@ class Desk:
         post = posts[0]
         if len(held := queue.ids[queue.holding(queue.rows_with(np.array([post.seq])))]):
             raise ServiceError(StatusCode.ALREADY_EXISTS, "CASE_EXISTS", f"post {post.id!r} is in case {held[0]}")
-        seqs = {post.seq, *self._copies.find([post.fingerprint], (), lambda *_: False)[:MOST_COPIES].tolist()}
+        seqs = {post.seq, *self._copies().find([post.fingerprint], (), lambda *_: False)[:MOST_COPIES].tolist()}
         case, kinds = min(seqs) + 1, reduce(or_, kinds_of(request.kinds), Flag(0))
         change = self._new(pb.CASE_ACTION_OPENED, case, request.actor, status=Status.OPEN, kinds=int(kinds))
         self.book.write([change], dict.fromkeys(seqs, case))

@@ -69,7 +69,7 @@ class LiveStream:
         self._saved_at = self._unsaved_bytes = self.edits = 0
         self.summaries, self.copies, self.erasures = Summaries(), Copies(log, self.engine.archive), 0
         self._regions = Regions(self.engine.ledger.context)
-        self.cases = Desk(log, self.engine, self.messages, self.copies, self.find)
+        self.cases = Desk(log, self.engine, self.messages, lambda: self.copies, self.find)
         self.alerts = Watch(info.name, log, self.cases, Changes(self.engine, self.messages))
         with log.view() as view:
             self._load(view)

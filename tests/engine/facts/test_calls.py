@@ -88,6 +88,7 @@ APART = {
         "0R Bus full of children stranded on {a={p=Route 9}} 555-555-0987",
     ],
     "the next numbered street": [f"{PLEA} {{a=12 {{p={name} St}}}}" for name in ("5th", "6th")],
+    "one door number and a helpline": [f"{PLEA} {{a=12 {{p={name}}}}} 555-555-0100" for name in ("Elm St", "Ash St")],
     "one helpline": [
         "0R Stuck on a roof in {p=Orlmere}. Rescue line 555-555-0100",
         "0M Insulin has run out in {p=Kessel}, ring 555-555-0100",

@@ -109,13 +109,12 @@ def _reasons(new: Rows, old: Rows, contact: Mask) -> tuple[Mask, Mask, Mask]:
     places = np.where(streets, nested(new["around"], old["around"]), nested(new["places"], old["places"]))
     same_place = np.where(streets, nested(new["street"], old["street"]) & (places | contact | (alike >= ALIKE)), places)
     same_address = (new["address"] > 0) & (new["address"] == old["address"])
-    same_door = (new["door"] > 0) & (new["door"] == old["door"]) & (same_address & same_place | contact & places)
+    same_door = (new["door"] > 0) & (new["door"] == old["door"]) & same_address & (same_place | contact & places)
 
     compatible = follows & same_place & nested(new["door"], old["door"])
     same_people = nested(new["numbers"], old["numbers"]) & nested(new["who"], old["who"])
-    same_spot = (same_address | (new["locality"] > 0) & (new["locality"] == old["locality"])) & (
-        new["door"] == old["door"]
-    )
+    same_locality = (new["locality"] > 0) & (new["locality"] == old["locality"])
+    same_spot = (same_address | same_locality) & (new["door"] == old["door"])
     kinds = new["flags"] & ANY_KIND, old["flags"] & ANY_KIND
     in_danger = (kinds[0] & IN_DANGER > 0) & (kinds[1] & IN_DANGER > 0)
     same_need = ((kinds[0] & kinds[1] > 0) | in_danger | new["doubtful"]) & (abs(new["time"] - old["time"]) < 2 * DAY)
