@@ -112,7 +112,7 @@ def test_what_is_scored_is_what_a_server_prints(server, stream, tmp_path, texts)
 
 
 def test_a_toll_is_shown_until_it_is_stale(flood):
-    early, late = results("breakpoints", flood, "--at", len(ENGLISH), "--at", 6, "--preset", "paper", "--max-items", 99)
+    early, late = results("breakpoints", flood, "--at", len(ENGLISH), "--at", 6, "--max-items", 99)
     assert (early["name"], late["name"]) == ("flood at 6", "flood")
     assert "3 dead" in " ".join(early["lines"])
     assert "12 dead" in " ".join(late["lines"])
