@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from crisiswire_engine.facts.counts import CORRECTION, PARTIAL, SUBSET, UNSURE
+from crisiswire_engine.facts.counts import BREAKDOWN, CORRECTION, CROWDED, PARTIAL, SUBSET, UNSURE
 from crisiswire_engine.facts.records import HOUR, Fact
 from crisiswire_engine.labels import Standing, Tag
 
@@ -14,12 +14,14 @@ LEAP = {1: 10.0, 2: 2.5}
 SMALL_LEAP = 1.5
 """How far one voice can raise a figure that one, two, or more voices gave."""
 LEAP_GROWS_IN = 12 * HOUR
-SEVERAL, MOST_VOICES = 3, 5
+SEVERAL, MOST_VOICES, CONSENSUS = 3, 5, 10
 CORRECTION_WEIGHT, ECHO_WEIGHT = 3.0, 0.25
 FRACTION = 4
 """A count this many times smaller than another is more likely a part of it than a rival."""
-HALF_LIFE = {Tag.MISSING: 8 * HOUR, Tag.TRAPPED: 3 * HOUR, Tag.EVACUATED: 48 * HOUR}
+HALF_LIFE = {Tag.MISSING: 8 * HOUR, Tag.TRAPPED: 3 * HOUR, Tag.EVACUATED: 96 * HOUR}
 """For the kinds that fall: how quickly a value's support fades once it is no longer reported."""
+GUESS_HALF_LIFE = 6 * HOUR
+"""The same for a value of any kind that some posts only feared."""
 
 
 def voices(facts: Iterable[Fact]) -> int:
@@ -99,22 +101,30 @@ def _leap(since: int, until: int) -> float:
 def _plausible(kind: Tag, value: Value, lower: list[Value]) -> bool:
     """A rise must be in proportion to its support, to the support of what it replaces, and to the time between."""
     backing = voices(value.backers)
+    if all(fact.traits & UNSURE for fact in value.backers) and (backing < SEVERAL or kind != Tag.DEAD):
+        return False
     if backing >= SEVERAL:
         return True
-    if backing == 1 and all(fact.traits & UNSURE for fact in value.reports):
+    crowded = value.reports[-1].traits & CROWDED
+    if crowded and backing == 1 and value.reports[-1].traits & BREAKDOWN:
         return False
     authors, places = {fact.author for fact in value.backers}, {fact.place for fact in value.reports}
     anchors = [
         (each, others)
         for each in lower
         if each.value and (others := [fact for fact in each.reports if fact.author not in authors])
-        if value.partial or not each.partial or any(fact.place and fact.place in places for fact in others)
+        if each.first <= value.first or len(each.backers) > 1
+        if crowded or value.partial or not each.partial or any(fact.place and fact.place in places for fact in others)
     ]
     if not anchors:
-        return True
+        return not (crowded and backing == 1 and (value.partial or value.feared or kind == Tag.TRAPPED))
     anchor, others = anchors[-1]
     support = voices(fact for each, others in anchors if 2 * each.value >= anchor.value for fact in others)
-    limit = LEAP.get(support, SMALL_LEAP) * backing**2 * _leap(others[-1].time, value.first)
+    limit = (
+        (CLOSE if support >= CONSENSUS else LEAP.get(support, SMALL_LEAP))
+        * backing**2
+        * _leap(others[-1].time, value.first) ** (0.5 if crowded else 1)
+    )
     # Evacuations grow by whole towns, and a toll of one or two says little about the next.
     return value.value <= max(anchor.value, 3) * limit * (10 if kind == Tag.EVACUATED else 1)
 
@@ -144,7 +154,7 @@ def _overturns(kind: Tag, rival: Value, value: Value) -> bool:
     corrects = any(fact.traits & CORRECTION for fact in later)
     if rival.partial and not (corrects and rival.reports[-1].place == value.reports[-1].place):
         return False
-    if not (corrects or kind in HALF_LIFE or rival.value * CLOSE < value.value):
+    if not (corrects or kind in HALF_LIFE or rival.value * CLOSE < value.value) or (rival.value == 1 and not corrects):
         return False
     turn = min(fact.time for fact in later)
     backers = [fact for fact in value.backers if fact.value > rival.value and fact not in later]
@@ -155,8 +165,9 @@ def _overturns(kind: Tag, rival: Value, value: Value) -> bool:
     elif not rival.value:
         weight *= 2
     elif rival.value * FRACTION < value.value:
-        weight /= SEVERAL
+        weight *= 0 if kind == Tag.EVACUATED else 1 / SEVERAL
     backing = float(min(voices(before), MOST_VOICES))
-    if kind in HALF_LIFE:
-        backing *= 0.5 ** ((rival.last - max(fact.time for fact in before)) / HALF_LIFE[kind])
+    guessed = any(fact.standing == Standing.FEARED for fact in value.reports)
+    if half_life := HALF_LIFE.get(kind, GUESS_HALF_LIFE * guessed):
+        backing *= 0.5 ** ((rival.last - max(fact.time for fact in before)) / half_life)
     return weight > backing + voices(since)

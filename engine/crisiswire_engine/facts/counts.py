@@ -24,31 +24,36 @@ SUBSET = 1
 BREAKDOWN = 2
 """Its post gives a larger count of the kind."""
 INNER = 4
-"""That larger count is of another place, or this one is of a side incident."""
+"""That larger count is of another place, or this one is of a side incident or of a place within another."""
 NARROW = 8
 """Its place is not the event's principal one."""
 CORRECTION = 16
 UNSURE = 32
 """The reader may have misread it."""
+CROWDED = 64
+"""Its event has so many posts that a real total would soon be repeated."""
 PARTIAL = BREAKDOWN | INNER | NARROW
 
 
 def extract_counts(scene: Scene) -> Iterator[Fact]:
-    """A value of 0 says that nobody is left of that kind. The people of a call are not a figure."""
+    """A value of 0 says that nobody is left of that kind. `subject` has the post's death toll, if it gives one."""
     doc, flags = scene.doc, scene.doc.study.flags
     if Flag.CALL in flags:
         return
-    spans = [span for span in doc.study.spans if span.tag in COUNTS][:MOST_FACTS]
+    spans = [_whole(doc, span) for span in doc.study.spans if span.tag in COUNTS][:MOST_FACTS]
     found = [(span, value) for at, span in enumerate(spans) if (value := _value(doc, span, spans[at - 1 : at]))]
     places = {span: scene.place_of((span.start, span.end)) for span, _ in found}
+    dead = [value for span, value in found if span.tag == Tag.DEAD and span.standing <= Standing.FEARED]
+    toll = (max(dead),) if dead else ()
     for span, value in found:
         traits, place = SUBSET * span.subset | CORRECTION * (Flag.CORRECTION in flags), places[span]
+        traits |= INNER * bool(place and place.nested)
         if larger := [places[other] for other, more in found if more > value and _outweighs(other, span)]:
             elsewhere = place and not any(each and inside(each.where, place.where) for each in larger)
             traits |= BREAKDOWN | INNER * bool(elsewhere)
         standing = Standing.PAST if _of_an_earlier_year(scene, span, found) else span.standing
         traits |= UNSURE * (span.score < SURE)
-        yield scene.fact(span.tag, value, (span.start, span.end), place, standing=standing, traits=traits)
+        yield scene.fact(span.tag, value, (span.start, span.end), place, standing=standing, traits=traits, subject=toll)
     if flags & ANY_ENDING:
         whole = 0, len(doc.cleaned)
         for flag, kind in ENDINGS.items():
@@ -58,6 +63,8 @@ def extract_counts(scene: Scene) -> Iterator[Fact]:
 
 def qualifier(doc: Doc, words: Stretch) -> str:
     start, end = words
+    if any(span.start == start and _under_orders(doc, span) for span in doc.study.spans):
+        return "up to"
     around = f"{doc.folded[max(start - 20, 0) : start]}\0{doc.folded[end : end + 10]}"
     if doc.folded[end - 1] in "+余多" or doc.folded[start:end].endswith(("余万", "多万")):
         around = around.replace("\0", "\0" + ("+" if doc.folded[end - 1] == "+" else "余"))
@@ -67,6 +74,18 @@ def qualifier(doc: Doc, words: Stretch) -> str:
 @cache
 def _qualifiers(words: Words) -> list[tuple[str, re.Pattern[str]]]:
     return [(name, re.compile(pattern)) for name, pattern in words.qualifiers.items()]
+
+
+def _whole(doc: Doc, span: Span) -> Span:
+    """With any multiplier that the reader left out. People who are ordered out count as evacuated."""
+    if scale := doc.language.words.scale.match(doc.folded, span.end):
+        span = span._replace(end=scale.end())
+    return span._replace(standing=Standing.REPORTED) if _under_orders(doc, span) else span
+
+
+def _under_orders(doc: Doc, span: Span) -> bool:
+    planned = span.tag == Tag.EVACUATED and span.standing == Standing.FORECAST
+    return planned and bool(doc.language.words.ordered.search(doc.folded, max(span.start - 60, 0), span.end + 60))
 
 
 def _of_an_earlier_year(scene: Scene, span: Span, counts: list[tuple[Span, int]]) -> bool:

@@ -7,7 +7,7 @@ from itertools import product
 from msgspec import field, structs
 
 from crisiswire_engine.facts.clues import Clues, Spot
-from crisiswire_engine.facts.counts import INNER, NARROW
+from crisiswire_engine.facts.counts import CROWDED, INNER, NARROW
 from crisiswire_engine.facts.findings import Finding
 from crisiswire_engine.facts.records import DAY, Fact, Record, Stretch, Where
 from crisiswire_engine.facts.trackers import FIGURES, Trackers
@@ -33,7 +33,7 @@ WIDE_HAZARDS = {"earthquake", "storm", "flood", "tsunami"}
 
 MOST_CLUES, MOST_ALIASES = 96, 32
 LINK, LINKED, CONFLICT = 3.0, 2.0, -3.0
-YOUNG, OLD = 8, 64
+YOUNG, CROWD, OLD = 8, 40, 64
 QUIET = 30 * DAY
 AROUND = list(product((-1, 0, 1), repeat=2))
 
@@ -167,7 +167,7 @@ class Event(Record):
 
     def _scoped(self, count: Fact, clues: Clues) -> Fact:
         """The count, marked if it is of a smaller place or of a side incident."""
-        traits, main = count.traits & ~NARROW, self.hazard
+        traits, main = count.traits & ~NARROW | CROWDED * (self.findings > CROWD), self.hazard
         if clues.hazards and SIDE_INCIDENTS.issuperset(clues.hazards) and main in WIDE_HAZARDS:
             traits |= INNER
         if count.place and traits & INNER:

@@ -4,10 +4,10 @@ from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from msgspec import field
+from msgspec import field, structs
 
-from crisiswire_engine.facts.belief import CLOSE, HALF_LIFE, LEAP, SEVERAL, Value, believe, values_of, voices
-from crisiswire_engine.facts.counts import CORRECTION, NARROW, PARTIAL, SUBSET, extract_counts
+from crisiswire_engine.facts.belief import CLOSE, FRACTION, HALF_LIFE, LEAP, SEVERAL, Value, believe, values_of, voices
+from crisiswire_engine.facts.counts import BREAKDOWN, CORRECTION, CROWDED, NARROW, PARTIAL, SUBSET, extract_counts
 from crisiswire_engine.facts.records import DAY, Fact, Record
 from crisiswire_engine.labels import Standing, Tag
 
@@ -15,7 +15,7 @@ WINDOW, PLACE_WINDOW = 48, 10
 """How many of the latest reports of a kind are weighed."""
 PER_VALUE, PER_AUTHOR = 10, 4
 MOST_PLACES, MOST_STEPS, MOST_RIVALS = 60, 200, 2
-LIFETIME = {Tag.MISSING: 3 * DAY, Tag.TRAPPED: DAY // 2, Tag.EVACUATED: 7 * DAY}
+LIFETIME = {Tag.MISSING: 7 * DAY, Tag.TRAPPED: DAY // 2, Tag.EVACUATED: 14 * DAY}
 """These kinds leave the headline once they have gone unreported for so long."""
 
 
@@ -35,7 +35,9 @@ class Count:
 
     @classmethod
     def of(cls, kind: Tag, value: Value, history: tuple[Fact, ...] = (), *, conflicting: bool = False) -> Count:
-        reports = sorted(value.reports, key=lambda f: (not f.verified, not f.trusted, f.traits, f.standing, f.time))
+        reports = sorted(
+            value.reports, key=lambda f: (not f.verified, not f.trusted, f.traits & ~CROWDED, f.standing, f.time)
+        )
         if value.feared:
             reports.sort(key=lambda fact: fact.standing != Standing.FEARED)
         return cls(kind, value.value, reports, voices(reports), reports[0].standing, history, conflicting)
@@ -97,6 +99,8 @@ class Figures(Record):
     extract = staticmethod(extract_counts)
 
     def add(self, fact: Fact) -> None:
+        if fact.kind != Tag.DEAD and self._beside_a_small_toll(fact):
+            fact = structs.replace(fact, traits=fact.traits | BREAKDOWN)
         if fact.value or not fact.traits & NARROW:
             tally = self.totals.get(fact.kind) or self.totals.setdefault(fact.kind, Tally())
             tally.add(fact, WINDOW)
@@ -121,7 +125,7 @@ class Figures(Record):
         for number, tally in sorted(self.totals.items()):
             kind, values = Tag(number), values_of(tally.reports)
             total = next((value for value in values if value.value == tally.value), None)
-            if total and _stands(kind, total, now) and _speaks_for_all(kind, total):
+            if total and _stands(kind, total, now) and _speaks_for_all(kind, total) and not self._outdated(kind, total):
                 yield Count.of(kind, total, tuple(step for step in tally.steps if step.value))
                 rivals = [value for value in values if _conflicts(value, total)]
                 for rival in sorted(rivals, key=lambda value: -voices(value.reports))[:MOST_RIVALS]:
@@ -132,15 +136,26 @@ class Figures(Record):
         counts = []
         for (number, _), tally in self.places.items():
             kind = Tag(number)
-            reports = [fact for fact in tally.reports if fact.value <= self.held(kind)]
+            reports = [fact for fact in tally.reports if fact.value <= (self.held(kind) or fact.value)]
             for value in (values := values_of(reports)):
                 value.partial = False
             believed = believe(kind, values)
             if believed and _stands(kind, believed, now):
                 narrow = any(fact.traits & NARROW for fact in believed.reports)
-                if narrow and (believed.value < self.held(kind) or not _speaks_for_all(kind, values_of(reports)[-1])):
+                if narrow and (believed.value != self.held(kind) or not _speaks_for_all(kind, values_of(reports)[-1])):
                     counts.append(Count.of(kind, believed))
         return sorted(counts, key=lambda count: (count.kind, -count.value, count.reports[0].seq))
+
+    def _beside_a_small_toll(self, fact: Fact) -> bool:
+        """A post whose death toll is far below the event's is about a part or an earlier hour, in all its counts."""
+        return bool(fact.subject) and fact.subject[0] * FRACTION < self.held(Tag.DEAD)
+
+    def _outdated(self, kind: Tag, value: Value) -> bool:
+        """The missing have become the dead, or the toll has left far behind both this count and the posts that gave it."""
+        dead = self.held(Tag.DEAD)
+        if kind == Tag.MISSING and value.value == dead > 2:
+            return any(fact.value == dead and fact.time > value.first for fact in self.totals[Tag.DEAD].reports)
+        return kind != Tag.DEAD and value.value * FRACTION < dead and all(map(self._beside_a_small_toll, value.reports))
 
 
 def _vouched(fact: Fact) -> bool:
@@ -149,7 +164,7 @@ def _vouched(fact: Fact) -> bool:
 
 def _precedes(fact: Fact, first: Fact) -> bool:
     """A file that runs from newest to oldest still has a history: it grows at its start."""
-    plain = fact.standing <= Standing.REPORTED and not fact.traits
+    plain = fact.standing <= Standing.REPORTED and not fact.traits & ~CROWDED
     return plain and fact.time < first.time and first.value / LEAP[1] <= fact.value < first.value
 
 
@@ -167,4 +182,4 @@ def _speaks_for_all(kind: Tag, value: Value) -> bool:
 def _conflicts(value: Value, total: Value) -> bool:
     apart = not total.value / CLOSE <= value.value <= total.value * CLOSE
     fresh = value.last >= total.first if value.value > total.value else value.first > total.first
-    return apart and fresh and bool(value.value) and not value.partial and voices(value.reports) > 1
+    return apart and fresh and value.value > 1 and not value.partial and voices(value.reports) > 1

@@ -12,11 +12,15 @@ from crisiswire_engine.labels import Tag
 from crisiswire_engine.places import Context, Place
 from crisiswire_engine.posts import Doc, StoredPost
 
+AND = {"、", "和", "及", " and ", ", and ", " & "}
+
 
 class Mention(NamedTuple):
     words: Stretch
     where: Where
     place: Place | None
+    nested: bool = False
+    """The gazetteer lacks it, and the post says that it lies in another."""
 
 
 def moment(post: StoredPost) -> int:
@@ -82,10 +86,23 @@ class Scene:
         before = [each for each in spoken if each.words[0] < words[1]] if self.doc.language.segment else []
         nearest = min(before or spoken, key=lambda each: max(each.words[0] - words[1], words[0] - each.words[1]))
         for each in spoken:
-            beside = max(each.words[0] - nearest.words[1], nearest.words[0] - each.words[1]) <= len("’s ")
-            if beside and nearest.where[-1] in each.where[:-1]:
-                nearest = each
-        return nearest
+            first, second = sorted((each.words, nearest.words))
+            if 0 <= second[0] - first[1] <= len(" in ") and _within(each, nearest, text[first[1] : second[0]]):
+                nearest = each._replace(nested=not each.place)
+        return None if any(_listed(each, nearest, text) for each in spoken) else nearest
+
+
+def _within(one: Mention, other: Mention, between: str) -> bool:
+    """Where the gazetteer cannot say, the smaller comes first in "Ostley in Brannock", and last in 青岚省石门县."""
+    if one.place and other.place:
+        return one.place.inside(other.place)
+    return between in (" in ", ", ") if one.words < other.words else not between
+
+
+def _listed(one: Mention, other: Mention, text: str) -> bool:
+    """What is said of several places together is said of none of them."""
+    first, second = sorted((one.words, other.words))
+    return one.where != other.where and text[first[1] : second[0]] in AND
 
 
 @lru_cache(4096)

@@ -24,6 +24,8 @@ class Words:
     """Matches what stands between two counts of people who are to be added up, in folded text."""
     year: re.Pattern[str]
     """Finds, in folded text, a year in which something is said to have happened."""
+    ordered: re.Pattern[str]
+    """Finds, in folded text, that people have been ordered out."""
     hashtag: re.Pattern[str]
     next_story: re.Pattern[str]
     """Finds where an item of a digest starts."""
@@ -33,6 +35,11 @@ class Words:
     """Finds, in folded text, what people add to a post that they pass on, without changing its claim."""
     plea: re.Pattern[str]
     """Finds, in folded text, a word by which a remark asks for something, or says that nothing has changed."""
+
+    @cached_property
+    def scale(self) -> re.Pattern[str]:
+        """Matches a multiplier that follows a number."""
+        return re.compile(rf"(?:[ \-余多]?(?:{'|'.join(self.scales)})(?![a-z']))+")
 
     def hazards_in(self, folded: str) -> tuple[str, ...]:
         found = self._any_hazard.findall(folded)

@@ -72,6 +72,30 @@ def test_counts_of_an_earlier_year_are_history():
     assert Scripted("0 a 2 Worst {p=Brannock} flood since 1987 kills {D=12} people").value(DEAD) == 12
 
 
+def test_a_much_discussed_place_within_another_does_not_hold_back_the_total():
+    local = ["0 p 2 Flood at {p=Ostley} in {p=Brannock}, {I=15} hurt", *said(15, by="qr", place="{p=Ostley}", kind="I")]
+    assert Scripted(*said(90, by="a"), *local, *said(2400, by="b", hours=2, kind="I")).value(INJURED) == 2400
+
+
+def test_a_count_for_several_places_is_not_the_last_ones():
+    assert Scripted("0 a 2 Floods in {p=Ostley} and {p=Brannock} kill {D=14} people").figure(DEAD).place is None
+
+
+def test_a_multiplier_that_the_reader_left_out_still_counts():
+    assert Scripted("0 a 2 {p=Brannock} flood: {E=40}K evacuated").value(EVACUATED) == 40_000
+    assert Scripted("0 a 2 {p=青岚}洪水转移{E=12}余万人").value(EVACUATED) == 120_000
+
+
+def test_people_ordered_out_are_evacuated_but_a_plan_is_not():
+    figure = Scripted("0 a 2 {Ew=9,000} ordered to leave {p=Brannock} as flood nears").figure(EVACUATED)
+    assert (figure.value, figure.qualifier) == (9000, "up to")
+    assert Scripted("0 a 2 {Ew=9,000} may have to leave {p=Brannock} as flood nears").value(EVACUATED) is None
+
+
+def test_the_missing_who_are_found_dead_are_not_counted_twice():
+    assert Scripted(*said(11, by="ab", kind="M"), *said(11, by="cd", hours=3)).value(MISSING) is None
+
+
 def test_a_leap_stands_once_several_report_it_or_time_has_passed():
     assert Scripted(*FIVE_SAY_20, *said(400, by="xyz", hours=1)).value(DEAD) == 400
     assert Scripted(*FIVE_SAY_20, *said(70, by="x", hours=48)).value(DEAD) == 70
