@@ -151,7 +151,7 @@ class Figures(Record):
         return bool(fact.subject) and fact.subject[0] * FRACTION < self.held(Tag.DEAD)
 
     def _outdated(self, kind: Tag, value: Value) -> bool:
-        """The missing have become the dead, or the toll has left far behind both this count and the posts that gave it."""
+        """The missing have become the dead, or the toll has left both this count and its posts far behind."""
         dead = self.held(Tag.DEAD)
         if kind == Tag.MISSING and value.value == dead > 2:
             return any(fact.value == dead and fact.time > value.first for fact in self.totals[Tag.DEAD].reports)

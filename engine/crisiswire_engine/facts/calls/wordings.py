@@ -144,7 +144,7 @@ def _places(scene: Scene, first: int, last: int) -> tuple[int, int, int, int, Pl
     text, small = scene.doc.folded, set()
     places = around = best_id = 0
     best, best_rank = None, -1
-    for (start, _), where, place in scene.mentions:
+    for (start, _), where, place, _ in scene.mentions:
         in_address, spoken = first <= start < last, text[start - 1] != "#"
         if spoken:
             places |= (named := _lineage(where))
