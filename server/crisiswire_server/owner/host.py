@@ -217,9 +217,10 @@ class Host:
 
     def alert_round(self, name: str, outcomes: Sequence[Outcome]) -> Round | None:
         with self._current(name) as stream:
-            self._residents.note_read(name)
             if not (found := stream.alerts.round(stream.edits, outcomes)):
                 self._store.set_alerting(name, False)
+            if not self._residents.keeps_reads(name):
+                stream.engine.archive.clear()
             return found
 
     def settle_alerts(self, name: str, outcomes: Sequence[Outcome]) -> None:

@@ -114,6 +114,10 @@ class Residents:
             finally:
                 seat.lock.release()
 
+    def keeps_reads(self, name: str) -> bool:
+        with self._lock:
+            return name in self._read_lately
+
     def close_idle(self, idle_seconds: float = IDLE_SECONDS) -> None:
         self._close(self._unused(idle_seconds))
 

@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 import pytest
+from click.testing import CliRunner
 from standardwebhooks import Webhook, WebhookVerificationError
 
 from alerting import delivery, failing, first_ids, post
 from crisiswire import AsyncClient, Client
 from crisiswire_server.alerts.destination import new_secret
+from crisiswire_server.cli import commands
 from dispatching import BIRCH, ELM, INSULIN
 from receivers import free_port
 from serving import ServerProcess, in_process, wait_until
@@ -153,3 +155,19 @@ def test_another_server_takes_over_the_outbox(postgres, hook):
         client.ingest("town", [post("copy", ELM), post("birch", BIRCH)])
         assert first_ids(hook.wait_for(2)) == ["elm", "birch"]
     assert hook.messages[0]["id"] == message.id
+
+
+def test_a_restored_backup_keeps_its_rules_and_sends_what_was_waiting(tmp_path, hook):
+    hook.answer_with(503)
+    with in_process(tmp_path / "old") as server, Client(server.address) as client:
+        client.create_stream("town")
+        secret = client.set_alert_rule("town", "desk", hook.url, triggers="call").secret
+        client.ingest("town", [post("elm", ELM)])
+        [message] = failing(client, "town")
+    for command, folder in ("backup", "old"), ("restore", "new"):
+        done = CliRunner().invoke(commands, [command, str(tmp_path / "backup"), "--data-dir", str(tmp_path / folder)])
+        assert done.exit_code == 0, done.output
+    hook.answer_with(200)
+    with in_process(tmp_path / "new"):
+        hook.wait_for(1)
+    assert Webhook(secret).verify(hook.requests[-1].body, hook.requests[-1].headers)["data"]["id"] == message.id
