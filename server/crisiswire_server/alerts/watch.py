@@ -38,6 +38,8 @@ class Pace:
 
     times: int
     longest: float
+    credit: float = 0
+    """Seconds of rest that can be saved up, so that one slow look does not delay the next."""
     until: int = 0
     seen: tuple[int, int] = (-1, -1)
     """The next post, and the count of edits, when it last worked."""
@@ -46,8 +48,9 @@ class Pace:
     def working(self, version: tuple[int, int]) -> Iterator[None]:
         started = time.thread_time()
         yield
-        rest = min(self.times * (time.thread_time() - started), self.longest)
-        self.seen, self.until = version, clock.now() + int(rest * SECOND)
+        rest, now = self.times * (time.thread_time() - started) * SECOND, clock.now()
+        rested = max(self.until, now - self.credit * SECOND)
+        self.seen, self.until = version, int(min(rested + rest, now + self.longest * SECOND))
 
 
 class Watch:
@@ -56,7 +59,7 @@ class Watch:
     def __init__(self, stream: str, log: OwnedLog, desk: Desk, changes: Changes) -> None:
         self._stream, self._log, self._desk, self._changes = stream, log, desk, changes
         self.book = Book(log)
-        self._calls_pace, self._changes_pace = Pace(15, 0.6), Pace(30, 10)
+        self._calls_pace, self._changes_pace = Pace(15, 0.6), Pace(30, 15, credit=8)
         self._leases: dict[str, Lease] = {}
         self._saved_at = self._due = 0
 
