@@ -1,5 +1,6 @@
 """Judges a post as a line against the stream's facts: which event it is about, and whether it still holds."""
 
+import math
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from crisiswire_engine.facts.clues import clues_in, stories
 from crisiswire_engine.facts.counts import PARTIAL, SUBSET
 from crisiswire_engine.facts.event import LINKED, Event
 from crisiswire_engine.facts.events import Events
+from crisiswire_engine.facts.figures import LIFETIME
 from crisiswire_engine.facts.findings import findings_of
 from crisiswire_engine.facts.groups import outweighs
 from crisiswire_engine.facts.ledger import Ledger
@@ -159,6 +161,8 @@ def _is_part(count: Fact, event: Event) -> bool:
 def _is_old_count(count: Fact, event: Event) -> bool:
     figures = event.trackers.figures
     held = figures.held(count.kind)
+    if count.value and event.now - count.time > LIFETIME.get(Tag(count.kind), math.inf):
+        return True
     if count.value == held or count.kind not in figures.totals:
         return False
     if count.value > held * CLOSE or not _is_part(count, event):
