@@ -21,7 +21,7 @@ from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.facts.scene import Scene, moment
 from crisiswire_engine.facts.statuses import WARNING_LIFETIME
 from crisiswire_engine.facts.trackers import FIGURES, STATUSES
-from crisiswire_engine.labels import Flag, Standing, Tag
+from crisiswire_engine.labels import COUNTS, Flag, Standing, Tag
 from crisiswire_engine.pipeline import Line
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Query
@@ -29,8 +29,9 @@ from crisiswire_engine.report.evidence import Evidence
 from crisiswire_engine.report.situation import Situation
 
 MOSTLY = 0.8
-SIZE_POWER, NO_EVENT = 0.15, 0.3
-"""A line counts for less by its event's share of the main one's posts to this power, or if it is of no event."""
+APART_POWER, STRAY_POWER, NO_EVENT = 0.15, 0.5, 0.1
+"""A line counts by its event's share of the main one's posts to such a power, or for so much if it is of no event."""
+FEWEST_POSTS = 3
 ITEM_NUMBER = re.compile(r"^(?:[①-⑳❶-❿•]|\d\d?[、.．])")
 VAGUE = 0.3
 
@@ -65,7 +66,8 @@ class Editor:
         _, event, counts, states = self._account(doc)
         if not event:
             return set()
-        totals = {(event.id, fact.kind, _is_part(fact, event) and fact.value) for fact in counts}
+        wholes = [fact for fact in counts if not _is_part(fact, event)]
+        totals = {(event.id, fact.kind, 0 if wholes else fact.value) for fact in wholes or counts}
         return {*totals, *((event.id, event.trackers.statuses.key_of(fact)) for fact in states)}
 
     def headlines(self) -> set[int]:
@@ -96,11 +98,15 @@ class Editor:
         part, event, counts, _ = self._account(doc)
         if not event:
             return NO_EVENT if self._events.all else 1
+        main = self._events.all[0]
+        # A few posts about the main event's own hazard are more often strays from it than a second event.
+        apart = event.hazard != main.hazard and event.size >= FEWEST_POSTS
+        weight = float((event.size / main.size) ** (APART_POWER if apart else STRAY_POWER))
         # "Dozens dead" and "toll rises" are older or emptier than the figure.
-        spoken = (kind for kind, pattern in doc.language.phrasing.casualties.items() if re.search(pattern, part.folded))
-        counted = {fact.kind for fact in counts}
-        vague = any(event.trackers.figures.held(Tag[kind]) and Tag[kind] not in counted for kind in spoken)
-        return float((event.size / self._events.all[0].size) ** SIZE_POWER * (VAGUE if vague else 1))
+        spoken = {Tag[kind] for kind, words in doc.language.phrasing.casualties.items() if re.search(words, part.folded)}
+        spoken.update(span.tag for span in part.study.spans if span.tag in COUNTS and span.standing <= Standing.FEARED)
+        exact = {fact.kind for fact in counts if not _is_part(fact, event) or fact.traits & SUBSET or fact.seq in self._listed}
+        return weight * (VAGUE if (spoken - exact) & event.trackers.figures.totals.keys() else 1)
 
     def overtaken(self, doc: Doc, near: Sequence[Doc]) -> bool:
         _, event, counts, states = self._account(doc)
@@ -108,6 +114,8 @@ class Editor:
             return True
         now = max((each.now for each in ([event] if event else self._events.all)), default=0)
         if Flag.FORECAST in doc.study.flags and not counts and now - moment(doc.post) > WARNING_LIFETIME:
+            return True
+        if counts and all(now - fact.time > LIFETIME.get(Tag(fact.kind), math.inf) for fact in counts):
             return True
         if event and (
             any(_is_old_count(fact, event) for fact in counts) or any(_is_old_state(fact, event) for fact in states)
@@ -122,6 +130,10 @@ class Editor:
         return outweighs(*(list(map(self.evidence.report_of, side)) for side in (theirs, ours)))
 
     @cached_property
+    def _listed(self) -> set[int]:
+        return {fact.seq for situation in self._situations for count in situation.parts for fact in count.reports}
+
+    @cached_property
     def _denied(self) -> set[int]:
         return {seq for situation in self._situations for seq in situation.denied}
 
@@ -130,8 +142,9 @@ class Editor:
             scene = self._ledger.scene(doc)
             if story := self._story(scene):
                 scene = self._ledger.scene(self.evidence.archive.read(replace(doc.post, text=story)))
-            found = [(finding, self._events.of(finding)) for finding in findings_of(scene)]
-            event = next((each for _, each in found if each and self._asked in (None, each)), None)
+            found = [(finding, self._events.of(finding)) for finding in findings_of(scene, always=True)]
+            events = [each for _, each in found if each and (not self._asked or each is self._asked)]
+            event = max(events, key=lambda each: each.size, default=None)
             facts = [pair for finding, each in found if each is event for pair in finding.facts]
             counts = [fact for tracker, fact in facts if tracker == FIGURES and fact.standing <= Standing.FEARED]
             states = [fact for tracker, fact in facts if tracker == STATUSES]
@@ -161,8 +174,6 @@ def _is_part(count: Fact, event: Event) -> bool:
 def _is_old_count(count: Fact, event: Event) -> bool:
     figures = event.trackers.figures
     held = figures.held(count.kind)
-    if count.value and event.now - count.time > LIFETIME.get(Tag(count.kind), math.inf):
-        return True
     if count.value == held or count.kind not in figures.totals:
         return False
     if count.value > held * CLOSE or not _is_part(count, event):

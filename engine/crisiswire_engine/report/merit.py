@@ -8,7 +8,7 @@ import numpy as np
 from crisiswire_engine.facts.records import HOUR
 from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.kernel import Floats, Ints, Mask
-from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Flag
+from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, FACILITIES, Category, Flag
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.text.tokens import NUMBER, WORD
 
@@ -18,14 +18,14 @@ SCORE_POWER = 0.3
 """Of the paper's own score."""
 LATEST = 2.7
 """How much more the latest candidate is worth than the earliest."""
-FORECAST_HALF_LIFE = 12 * HOUR
 HEADLINE = 2.0
 DOUBTFUL = 0.3
 """For a post that is probably out of date, or says again what is known."""
 CUT_OFF = 0.6
 CALL = 0.0
 SOCIAL_SHARE = 0.15
-AGE = 0.0
+AGE, PASSING_AGE, AID_AGE = 0.4, 1.0, 0.0
+SIT=1
 
 
 def is_disaster(docs: Sequence[Doc]) -> bool:
@@ -42,17 +42,22 @@ def form(docs: Sequence[Doc], scores: Floats) -> Floats:
 
 def substance(docs: Sequence[Doc], headlines: Set[int]) -> Floats:
     """By the reader's worth, and by how likely the post is still to hold. Calls for help have their own list."""
-    rows = [(doc.study.worth, doc.post.situational, doc.study.flags) for doc in docs]
-    worth, situational, flags = np.array(rows).T
+    rows = [(doc.study.worth, doc.post.situational, doc.study.flags, doc.post.category) for doc in docs]
+    worth, situational, flags, category = np.array(rows).T
     calls, forecasts = (flags.astype(np.int64) & flag > 0 for flag in (Flag.CALL, Flag.FORECAST))
     times = np.array([moment(doc.post) for doc in docs])
     order = times.argsort(kind="stable")
-    merit = (worth + 0.05) ** WORTH_POWER * (situational + 0.1) * np.where(calls, CALL, 1)
+    merit = (worth + 0.05) ** WORTH_POWER * (situational + 0.1) ** SIT * np.where(calls, CALL, 1)
     merit *= LATEST ** (order.argsort() / len(docs))
-    merit *= 0.5 ** np.minimum(forecasts * (times.max() - times) / FORECAST_HALF_LIFE, 6)
-    merit *= (1 + (times.max() - times) / FORECAST_HALF_LIFE) ** -AGE
+    passing = forecasts | (category == Category.CAUTION_AND_ADVICE) | [_has_state(doc) for doc in docs]
+    ageing = np.where(passing, PASSING_AGE, np.where(category == Category.AID, AID_AGE, AGE))
+    merit *= (1 + (times.max() - times) / (12 * HOUR)) ** -ageing
     leading = [doc.post.seq in headlines for doc in docs]
     return np.asarray(merit * np.where(leading, HEADLINE, np.where(_measured_again(docs, order), DOUBTFUL, 1)))
+
+
+def _has_state(doc: Doc) -> bool:
+    return any(span.tag in FACILITIES for span in doc.study.spans)
 
 
 def _measured_again(docs: Sequence[Doc], order: Ints) -> Mask:
