@@ -15,13 +15,12 @@ from crisiswire_engine.selection import Cover, Draft, Overlaps
 
 COVERED = 0.3
 """What is left of a word's or a pair's weight each time a line has it."""
-COVER_POWER, SOCIAL_COVER_POWER = 0.5, 1.0
 NEAR, SAME = 0.4, 0.7
 """Overlaps from which two posts may be about one thing, and from which one is no use beside the other."""
-NOVELTY_POWER = 2
-SAME_TOPIC = 0.9
+NOVELTY_POWER = 6
+COST = 0.5
 RETOLD = 0.3
-FLOOR = 0.0
+"""For a post all of whose numbers are told."""
 SURE_SHARE, SURE_WORTH = 0.03, 1.5
 """A subject is sure of a line if it has this much of the stream, or else a post of this worth. Spam has neither."""
 
@@ -29,25 +28,28 @@ SURE_SHARE, SURE_WORTH = 0.03, 1.5
 class Chooser:
     """A greedy cover of what the stream says. What is costly to learn of a post is learnt only once it is the best."""
 
-    def __init__(self, docs: Sequence[Doc], ranking: Ranking, editor: Editor, draft: Draft) -> None:
+    def __init__(self, docs: Sequence[Doc], ranking: Ranking, editor: Editor, draft: Draft, *, disaster: bool) -> None:
         self._docs, self._ranking, self._editor, self._draft = docs, ranking, editor, draft
-        self._disaster = merit.is_disaster(docs)
+        self._disaster = disaster
         self._merit = merit.form(docs, ranking.scores)
         self._worthy = np.array([not self._disaster or doc.study.worth >= merit.LEAST_WORTH for doc in docs])
         if self._disaster:
-            self._merit *= merit.substance(docs, editor.headlines())
+            self._merit *= merit.substance(docs) * (
+                1 if editor.query.as_reported else merit.currency(docs, editor.headlines())
+            )
         shown = [d.features[: len(d.features) * ranking.longest // (len(d.cleaned) + 1) + 1] for d in docs]
         uses = ranking.counts.counts.astype(np.float32)
         # What only one post says is mostly noise, but in a young stream it is all there is.
         self._cover = Cover(shown, np.where(uses > 1, np.sqrt(uses), np.float32(0.3)), COVERED)
-        self._cost = np.array([len(each) + 4 for each in shown]) ** (0.5 if draft.words_left < np.inf else 0.25)
+        self._cost = np.array([len(each) + 4 for each in shown]) ** (
+            0 if self._disaster and draft.words_left == np.inf else COST
+        )
         self._overlaps, self._alike = Overlaps(docs, ranking.counts), np.zeros(len(docs))
         self._lines: dict[int, Line] = {}
         self._told: set[Hashable] = set()
         self._numbers: set[int] = set()
         self._numbered = {at: numbers for at, doc in enumerate(docs) if (numbers := doc.once(merit.numbers))}
         self._topics = Counter[int]()
-        self._floor = 0.0
         self._unwieldy: list[int] = []
         self._unworded: list[int] = []
 
@@ -59,7 +61,6 @@ class Chooser:
             favour[typical] = (1.0 + np.arange(len(typical))) ** -0.5
             if line := self._best(favour):
                 yield line
-        self._floor = FLOOR * self._disaster * np.quantile(self._merit * self._gains(), 0.9)
         while line := self._best(self._worthy):
             yield line
         for index in self._unwieldy:
@@ -70,16 +71,9 @@ class Chooser:
             if self._draft.offer(line := Line(self._docs[index].tidied, self._docs[index], edited=False)):
                 yield line
 
-    def _gains(self) -> Floats:
-        gains = (self._cover.gains() / self._cost) ** (COVER_POWER if self._disaster else SOCIAL_COVER_POWER)
-        return np.asarray(gains * (1 - self._alike) ** NOVELTY_POWER * (self._alike < SAME))
-
     def _best(self, favour: Floats | Mask) -> Line | None:
-        gains = self._gains()
-        while (
-            not self._draft.full
-            and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > self._floor
-        ):
+        gains = self._cover.gains() / self._cost * (1 - self._alike) ** NOVELTY_POWER * (self._alike < SAME)
+        while not self._draft.full and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > 0:
             if index not in self._lines:
                 self._merit[index] *= self._examine(index)
             elif set() < self._editor.facts(self._docs[index]) <= self._told:
@@ -96,7 +90,7 @@ class Chooser:
         """Writes the post's line, and returns the share of its merit that it keeps."""
         doc, editor, draft = self._docs[index], self._editor, self._draft
         near = [self._docs[at] for at in np.flatnonzero(self._overlaps.of(index) >= NEAR).tolist() if at != index]
-        if not draft.could_take(doc) or not (weight := editor.weight(doc, near)):
+        if not draft.could_take(doc) or not editor.admits(doc, near):
             return 0
         if not (line := self._ranking.write(index, editor.part(doc), draft.words_left)):
             self._unworded.append(index)
@@ -105,16 +99,16 @@ class Chooser:
         if not self._disaster:
             return 1
         worth = min(editor.worth(line), doc.study.worth)
-        self._worthy[index] &= worth >= merit.LEAST_WORTH
-        return float(weight * ((worth + 0.05) / (doc.study.worth + 0.05)) ** merit.WORTH_POWER)
+        self._worthy[index] = not editor.is_chatter(doc, worth)
+        return float(editor.weight(doc) * ((worth + 0.05) / (doc.study.worth + 0.05)) ** 2)
 
     def _take(self, index: int) -> bool:
         if not self._draft.offer(self._lines[index]):
             return False
         doc, topics = self._docs[index], self._ranking.topics
         self._topics[topics[index]] += 1
-        spent = self._topics[topics[index]] == self._ranking.lines_per_topic
-        self._merit[topics == topics[index]] *= 0 if spent else SAME_TOPIC
+        if self._topics[topics[index]] == self._ranking.lines_per_topic:
+            self._merit[topics == topics[index]] = 0
         self._cover.take(index)
         self._told |= self._editor.facts(doc)
         self._numbers |= doc.once(merit.numbers)

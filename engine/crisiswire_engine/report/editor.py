@@ -26,6 +26,7 @@ from crisiswire_engine.pipeline import Line
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Query
 from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.merit import LEAST_WORTH
 from crisiswire_engine.report.situation import Situation
 
 MOSTLY = 0.8
@@ -33,7 +34,9 @@ APART_POWER, STRAY_POWER, NO_EVENT = 0.15, 0.5, 0.1
 """A line counts by its event's share of the main one's posts to such a power, or for so much if it is of no event."""
 FEWEST_POSTS = 3
 ITEM_NUMBER = re.compile(r"^(?:[①-⑳❶-❿•]|\d\d?[、.．])")
-VAGUE = 0.3
+VAGUE = 0.05
+LEAST_UNLINKED_WORTH = 1.25
+"""Of a post that names neither the hazard, nor a place, nor a hashtag of its event."""
 
 
 class Account(NamedTuple):
@@ -43,13 +46,14 @@ class Account(NamedTuple):
     event: Event | None
     counts: list[Fact]
     states: list[Fact]
+    linked: bool
 
 
 class Editor:
     def __init__(
         self, query: Query, ledger: Ledger, events: Events, situations: Sequence[Situation], evidence: Evidence
     ) -> None:
-        self._query, self._ledger, self._events, self._situations = query, ledger, events, situations
+        self.query, self._ledger, self._events, self._situations = query, ledger, events, situations
         self.evidence, self._asked = evidence, events.find(query.event)
         self._accounts: dict[Doc, Account] = {}
         self.known: Sequence[Doc] = ()
@@ -63,12 +67,14 @@ class Editor:
 
     def facts(self, doc: Doc) -> set[Hashable]:
         """Two posts that are both current give the same news if they have the same facts."""
-        _, event, counts, states = self._account(doc)
+        _, event, counts, states, _ = self._account(doc)
         if not event:
             return set()
         wholes = [fact for fact in counts if not _is_part(fact, event)]
-        totals = {(event.id, fact.kind, 0 if wholes else fact.value) for fact in wholes or counts}
-        return {*totals, *((event.id, event.trackers.statuses.key_of(fact)) for fact in states)}
+        totals = {
+            (event.id, fact.kind, fact.value * (self.query.as_reported or not wholes)) for fact in wholes or counts
+        }
+        return {*totals, *((event.id, event.trackers.statuses.key_of(fact), fact.value) for fact in states)}
 
     def headlines(self) -> set[int]:
         """The posts that best state each event's current totals."""
@@ -91,11 +97,17 @@ class Editor:
             return False
         return all(self.overtaken(old, [doc]) for old in supporters(doc, self.known))
 
-    def weight(self, doc: Doc, near: Sequence[Doc]) -> float:
-        """Zero for a post that must not be a line. `near` are the candidates with much the same words."""
-        if not self.wanted(doc) or (not self._query.as_reported and self.overtaken(doc, near)):
-            return 0
-        part, event, counts, _ = self._account(doc)
+    def admits(self, doc: Doc, near: Sequence[Doc]) -> bool:
+        """`near` are the candidates with much the same words."""
+        return self.wanted(doc) and (self.query.as_reported or not self.overtaken(doc, near))
+
+    def is_chatter(self, doc: Doc, worth: float) -> bool:
+        stray = any(event.hazard for event in self._events.all[:1]) and not self._account(doc).linked
+        return worth < (LEAST_UNLINKED_WORTH if stray else LEAST_WORTH)
+
+    def weight(self, doc: Doc) -> float:
+        """How well the post fits a report of the stream's events."""
+        part, event, counts, *_ = self._account(doc)
         if not event:
             return NO_EVENT if self._events.all else 1
         main = self._events.all[0]
@@ -103,13 +115,19 @@ class Editor:
         apart = event.hazard != main.hazard and event.size >= FEWEST_POSTS
         weight = float((event.size / main.size) ** (APART_POWER if apart else STRAY_POWER))
         # "Dozens dead" and "toll rises" are older or emptier than the figure.
-        spoken = {Tag[kind] for kind, words in doc.language.phrasing.casualties.items() if re.search(words, part.folded)}
+        spoken = {
+            Tag[kind] for kind, words in doc.language.phrasing.casualties.items() if re.search(words, part.folded)
+        }
         spoken.update(span.tag for span in part.study.spans if span.tag in COUNTS and span.standing <= Standing.FEARED)
-        exact = {fact.kind for fact in counts if not _is_part(fact, event) or fact.traits & SUBSET or fact.seq in self._listed}
+        exact = {
+            fact.kind
+            for fact in counts
+            if not _is_part(fact, event) or fact.traits & SUBSET or fact.seq in self._listed
+        }
         return weight * (VAGUE if (spoken - exact) & event.trackers.figures.totals.keys() else 1)
 
     def overtaken(self, doc: Doc, near: Sequence[Doc]) -> bool:
-        _, event, counts, states = self._account(doc)
+        _, event, counts, states, _ = self._account(doc)
         if doc.post.seq in self._denied:
             return True
         now = max((each.now for each in ([event] if event else self._events.all)), default=0)
@@ -148,7 +166,8 @@ class Editor:
             facts = [pair for finding, each in found if each is event for pair in finding.facts]
             counts = [fact for tracker, fact in facts if tracker == FIGURES and fact.standing <= Standing.FEARED]
             states = [fact for tracker, fact in facts if tracker == STATUSES]
-            self._accounts[doc] = Account(scene.doc, event, counts, states)
+            linked = any(event.fit(each.clues, each.terms, each.time) > 0 for each, _ in found) if event else False
+            self._accounts[doc] = Account(scene.doc, event, counts, states, linked)
         return self._accounts[doc]
 
     def _story(self, scene: Scene) -> str:

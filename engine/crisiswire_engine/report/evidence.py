@@ -57,7 +57,10 @@ class Evidence:
 
     def statement(self, docs: Sequence[Doc], text: str = "") -> Statement:
         """Quotes the first post, unless a text is given."""
-        docs = list({doc.post.fingerprint: doc for doc in reversed(docs)}.values())[::-1] if len(docs) > 1 else docs
+        wordings: dict[int, Doc] = {}
+        for doc in docs:
+            wordings.setdefault(doc.post.fingerprint, doc)
+        docs = list(wordings.values())
         text = text or docs[0].tidied
         if len(text) > LONGEST_QUOTE:
             text = text[:LONGEST_QUOTE].rstrip("0123456789,.") + "…"

@@ -11,6 +11,7 @@ from crisiswire_engine.report.briefing import Item
 from crisiswire_engine.report.choosing import Chooser
 from crisiswire_engine.report.editor import Editor
 from crisiswire_engine.report.evidence import Evidence
+from crisiswire_engine.report.merit import is_disaster
 from crisiswire_engine.report.sections import section_of
 from crisiswire_engine.selection import Draft
 
@@ -23,7 +24,7 @@ def choose_items(
     """Two languages share the budget by their share of posts, with at least one line each."""
     draft = Draft(budget)
     offers = {
-        code: _lines(lane, written, editor, draft)
+        code: _lines(lane, written, editor, draft, disaster=is_disaster(docs))
         for code, lane in sorted(lanes.items(), key=lambda each: (-each[1].posts, each[0]))
         if (written := _candidates(lane, [doc for doc in docs if doc.post.language == code]))
     }
@@ -43,9 +44,13 @@ def _candidates(lane: Lane, docs: list[Doc]) -> list[Doc]:
     return docs if kept is None else [doc for doc in docs if doc.post.seq in kept]
 
 
-def _lines(lane: Lane, docs: list[Doc], editor: Editor, draft: Draft) -> Iterator[Line]:
+def _lines(lane: Lane, docs: list[Doc], editor: Editor, draft: Draft, *, disaster: bool) -> Iterator[Line]:
     ranking = lane.pipeline.rank(docs)
-    chosen = Chooser(docs, ranking, editor, draft) if ranking.turns is None else _in_turn(docs, ranking, editor, draft)
+    chosen = (
+        Chooser(docs, ranking, editor, draft, disaster=disaster)
+        if ranking.turns is None
+        else _in_turn(docs, ranking, editor, draft)
+    )
     for line in chosen:
         topic_id, topic_words = ranking.topic(docs.index(line.source))
         yield replace(line, topic_id=topic_id, topic_words=topic_words)

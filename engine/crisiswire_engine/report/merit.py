@@ -8,24 +8,20 @@ import numpy as np
 from crisiswire_engine.facts.records import HOUR
 from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.kernel import Floats, Ints, Mask
-from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, FACILITIES, Category, Flag
+from crisiswire_engine.labels import SITUATIONAL_THRESHOLD, Category, Flag
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.text.tokens import NUMBER, WORD
 
-LEAST_WORTH = 0.5
-WORTH_POWER = 2
+LEAST_WORTH = 0.35
 SCORE_POWER = 0.3
 """Of the paper's own score."""
-LATEST = 2.7
+LATEST = 2.0
 """How much more the latest candidate is worth than the earliest."""
-HEADLINE = 2.0
-DOUBTFUL = 0.3
-"""For a post that is probably out of date, or says again what is known."""
+AGEING, HALF_DAY = 0.8, 12 * HOUR
+"""Worth falls by this power of a post's age in half days, and twice as fast for a forecast or a warning."""
+FAVOURED, DOUBTFUL = 2.0, 0.25
 CUT_OFF = 0.6
-CALL = 0.0
 SOCIAL_SHARE = 0.15
-AGE, PASSING_AGE, AID_AGE = 0.4, 1.0, 0.0
-SIT=1
 
 
 def is_disaster(docs: Sequence[Doc]) -> bool:
@@ -40,24 +36,23 @@ def form(docs: Sequence[Doc], scores: Floats) -> Floats:
     return np.asarray(whole * (0.1 + scores / max(scores.max(), 1e-9)) ** SCORE_POWER)
 
 
-def substance(docs: Sequence[Doc], headlines: Set[int]) -> Floats:
-    """By the reader's worth, and by how likely the post is still to hold. Calls for help have their own list."""
-    rows = [(doc.study.worth, doc.post.situational, doc.study.flags, doc.post.category) for doc in docs]
-    worth, situational, flags, category = np.array(rows).T
-    calls, forecasts = (flags.astype(np.int64) & flag > 0 for flag in (Flag.CALL, Flag.FORECAST))
-    times = np.array([moment(doc.post) for doc in docs])
+def substance(docs: Sequence[Doc]) -> Floats:
+    """By the reader and the classifier. Damage is what a report most often lacks, and calls have their own list."""
+    rows = [(doc.study.worth, doc.post.situational, doc.post.category, Flag.CALL in doc.study.flags) for doc in docs]
+    worth, situational, category, call = np.array(rows).T
+    damage = np.where(category == Category.INFRASTRUCTURE, FAVOURED, 1)
+    return np.asarray((worth * (situational + 0.1)) ** 2 * damage * (1 - call))
+
+
+def currency(docs: Sequence[Doc], headlines: Set[int]) -> Floats:
+    """How likely each is still to hold. Aid that was given stays given."""
+    times, category = np.array([(moment(doc.post), doc.post.category) for doc in docs]).T
     order = times.argsort(kind="stable")
-    merit = (worth + 0.05) ** WORTH_POWER * (situational + 0.1) ** SIT * np.where(calls, CALL, 1)
-    merit *= LATEST ** (order.argsort() / len(docs))
-    passing = forecasts | (category == Category.CAUTION_AND_ADVICE) | [_has_state(doc) for doc in docs]
-    ageing = np.where(passing, PASSING_AGE, np.where(category == Category.AID, AID_AGE, AGE))
-    merit *= (1 + (times.max() - times) / (12 * HOUR)) ** -ageing
+    passing = (category == Category.CAUTION_AND_ADVICE) | [Flag.FORECAST in doc.study.flags for doc in docs]
+    ageing = AGEING * np.where(passing, 2, category != Category.AID)
+    fresh = LATEST ** (order.argsort() / len(docs)) * (1 + (times.max() - times) / HALF_DAY) ** -ageing
     leading = [doc.post.seq in headlines for doc in docs]
-    return np.asarray(merit * np.where(leading, HEADLINE, np.where(_measured_again(docs, order), DOUBTFUL, 1)))
-
-
-def _has_state(doc: Doc) -> bool:
-    return any(span.tag in FACILITIES for span in doc.study.spans)
+    return np.asarray(fresh * np.where(leading, FAVOURED, np.where(_measured_again(docs, order), DOUBTFUL, 1)))
 
 
 def _measured_again(docs: Sequence[Doc], order: Ints) -> Mask:

@@ -86,6 +86,12 @@ def test_one_account_cannot_reverse_what_several_say():
     ] == [3]
 
 
+def test_a_lines_own_post_is_its_first_source():
+    texts = ["{p=Alderby} flood kills {D=12} people", "Police: {p=Alderby} flood kills {D=12} people"] * 3
+    for item in items(*(f"{n} a{n} 2 {text}" for n, text in enumerate(texts))):
+        assert item.statement.docs[0] is item.line.source
+
+
 def test_a_digest_gives_only_the_part_about_this_event():
     digest = "5 c 2 晨间简讯，今天的新闻有这些 ①某球队夺冠：昨晚比赛结束，主队获胜。②台风“青鸾”致{p=云岭}两座水库漫坝，农田被淹。③油价今起上调。"
     found = items("0 a 2 台风“青鸾”已致{p=云岭}{D=9}人死亡。", digest)
