@@ -26,7 +26,8 @@ GUESS_HALF_LIFE = 6 * HOUR
 
 def voices(facts: Iterable[Fact]) -> int:
     """One author is one voice, and so are all who pass on the same author or the same words."""
-    facts = list(facts)
+    if len(facts := list(facts)) < 2:
+        return len(facts)
     return min(len({f.author for f in facts}), len({f.voice for f in facts}), len({f.wording for f in facts}))
 
 

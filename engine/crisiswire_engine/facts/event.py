@@ -102,19 +102,18 @@ class Event(Record):
                 top, most = naming, naming.posts
         return not top or key in top.where
 
-    def touches(self, regions: Set[int], clues: Clues) -> bool:
-        """A quick test that is true wherever there may be a link."""
-        return bool(self.storms) or not (
-            self.regions.keys().isdisjoint(regions) and self.tags.keys().isdisjoint(clues.tags)
-        )
+    def touches(self, places: Set[int], clues: Clues, terms: bytes) -> bool:
+        """A quick test for a place, hashtag or storm's name in common."""
+        if not (self.regions.keys().isdisjoint(places) and self.tags.keys().isdisjoint(clues.tags)):
+            return True
+        return bool(self.storms) and self._names_its_storm(clues, terms)
 
     def fit(self, clues: Clues, terms: bytes, time: int) -> float:
         """Above zero where the evidence is for this event, and below where it is for another."""
         score = self._hazard_fit(clues.hazards) + self._place_fit(clues.spots)
         if clues.hazards and self.hazard not in clues.hazards and not self.located and any(map(_is_wide, clues.spots)):
             score += CONFLICT / 2 - 0.5  # Nothing ties this place to the event yet. If it is the same, they will merge.
-        storms = [name for name, naming in self.storms.items() if self._common(naming.posts)]
-        if storms and any(name == clues.storm or name.to_bytes(8, sys.byteorder) in terms for name in storms):
+        if self.storms and self._names_its_storm(clues, terms):
             score += LINK + 2
         elif clues.storm:
             score += CONFLICT if self.storm else CONFLICT / 2 - 1
@@ -202,6 +201,12 @@ class Event(Record):
             self.latest = time, author, second if author == by else latest
         elif author != by and time > second:
             self.latest = latest, by, time
+
+    def _names_its_storm(self, clues: Clues, terms: bytes) -> bool:
+        for name, naming in self.storms.items():
+            if self._common(naming.posts) and (name == clues.storm or name.to_bytes(8, sys.byteorder) in terms):
+                return True
+        return False
 
     def _common(self, posts: int) -> bool:
         return 25 * posts >= self.findings

@@ -14,8 +14,6 @@ from crisiswire_engine.facts.trackers import FIGURES
 MOST_EVENTS = 32
 ANOTHER_EVENT = -1.0
 SIZE_WEIGHT, ECHO = 0.35, 2.0
-UNLINKED = 1.5
-"""The best fit of a post that shares only its hazard with an event."""
 
 
 class Events(Record):
@@ -61,18 +59,11 @@ class Events(Record):
         return next(at for at, each in enumerate(self.all) if each is event)
 
     def _best(self, finding: Finding) -> tuple[Event | None, float]:
-        clues, best, best_fit, best_score = finding.clues, None, 0.0, -math.inf
-        regions = {region for spot in clues.spots for region in spot.where}
-        for event in self.all:
-            prior = SIZE_WEIGHT * math.log(event.size or 1)
-            if best_score > prior + UNLINKED + ECHO and not event.touches(regions, clues):
-                continue
-            if best_fit > LINK + 1 and best and best.size > 8 * event.size:
-                break  # None could fit so much better as to make up for its size.
-            fit = event.fit(clues, finding.terms, finding.time)
-            if fit >= ANOTHER_EVENT and (score := fit + prior + _echoes(finding, event)) > best_score:
-                best, best_fit, best_score = event, fit, score
-        return best, best_fit
+        """An event that the post is linked to comes before any that it only fits."""
+        places = {region for spot in finding.clues.spots for region in spot.where[1:] or spot.where}
+        touched = [event for event in self.all if event.touches(places, finding.clues, finding.terms)]
+        best = _best_of(touched, finding)
+        return best if best[1] > LINK or len(touched) == len(self.all) else _best_of(self.all, finding)
 
     def _found(self, finding: Finding) -> Event:
         if len(self.all) >= MOST_EVENTS:
@@ -93,6 +84,18 @@ class Events(Record):
                     self.all = [each for each in self.all if each is not small]
                     event = large
         return event
+
+
+def _best_of(events: list[Event], finding: Finding) -> tuple[Event | None, float]:
+    best, best_fit, best_score = None, 0.0, -math.inf
+    for event in events:
+        prior = SIZE_WEIGHT * math.log(event.size or 1)
+        if best and best_fit > LINK + 1 and best.size > 8 * event.size:
+            break  # None could fit so much better as to make up for its size.
+        fit = event.fit(finding.clues, finding.terms, finding.time)
+        if fit >= ANOTHER_EVENT and (score := fit + prior + _echoes(finding, event)) > best_score:
+            best, best_fit, best_score = event, fit, score
+    return best, best_fit
 
 
 def _echoes(finding: Finding, event: Event) -> float:
