@@ -14,10 +14,11 @@ from crisiswire_server.metrics import Metrics
 
 MAX_FOLLOWERS = 1000
 POLL_SECONDS = 0.2
-REST = 12
-"""After making and sending a summary, a stream's followers rest this many times as long, which spares its ingest."""
+REST, LONGEST_REST_SECONDS = 3, 5
+"""After making and sending a summary, a stream's followers rest this many times as long."""
+SURGE_POSTS_A_SECOND, SURGE_REST = 500, 5
+"""While posts come this fast, they rest so many times longer again, which spares ingest."""
 SENDING_SECONDS = 0.0003
-LONGEST_REST_SECONDS = 10
 
 
 @dataclass
@@ -98,20 +99,23 @@ class Following:
             self._audiences_of -= Counter([stream])
 
     async def _watch(self, request: GetSummaryRequest, audience: Audience) -> None:
-        seen, rest = None, POLL_SECONDS
+        seen, rest, cursor, counted_at = None, POLL_SECONDS, 0, time.monotonic()
         while True:
             await asyncio.sleep(rest)
-            begun, cost = time.monotonic(), 0.0
+            begun, cost, surging = time.monotonic(), 0.0, False
             try:
                 if (version := await self._version_of(request.stream)) != seen:
                     started = time.monotonic()
                     response = GetSummaryResponse(summary=await self._summarize(request))
                     seen, audience.latest, audience.begun = version, response, begun
                     cost = time.monotonic() - started + SENDING_SECONDS * len(audience.followers)
+                    surging = 0 < cursor < response.summary.cursor - SURGE_POSTS_A_SECOND * (begun - counted_at)
+                    cursor, counted_at = response.summary.cursor, begun
             except Exception as error:
                 seen, audience.latest, audience.begun = None, error, begun
             audience.wake()
-            rest = min(max(REST * cost * self._audiences_of[request.stream], POLL_SECONDS), LONGEST_REST_SECONDS)
+            rest = min(REST * cost * self._audiences_of[request.stream], LONGEST_REST_SECONDS)
+            rest = max(rest * (SURGE_REST if surging else 1), POLL_SECONDS)
 
 
 def _stale(last: GetSummaryResponse, error: Exception) -> GetSummaryResponse:

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import threading
 from contextlib import suppress
 from datetime import UTC
 from typing import Any
@@ -17,6 +18,9 @@ from crisiswire.arguments import enum_names
 
 # Controls, marks of direction, line separators, and the surrogates that stand for bad bytes in a file's name.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# The default lock is shared between processes, and starts one more to look after it.
+tqdm.set_lock(threading.RLock())  # type: ignore[no-untyped-call]
 
 
 def plain(text: str) -> str:

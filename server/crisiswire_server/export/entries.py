@@ -68,7 +68,7 @@ class Entries:
         )
 
     def need(self, need: pb.Need, event: str, main_event: str) -> Entry:
-        words, contacts = self.words, " / ".join(need.contacts)
+        words, contacts = self.words, " / ".join(dict.fromkeys(need.contacts))
         kinds = words["and"].join(words.name(pb.NeedKind, kind) for kind in need.kinds) or words["call"]
         particulars = {
             "place": need.place,
@@ -105,7 +105,7 @@ class Entries:
         return self._said(rumour.claim, self.words["claim"], heading=self.words["claim"], answer=denial)
 
     def helpline(self, helpline: pb.Helpline) -> Entry:
-        kind, numbers = self.words["helpline"], " / ".join(helpline.numbers)
+        kind, numbers = self.words["helpline"], " / ".join(dict.fromkeys(helpline.numbers))
         remarks = [self.words["vouched" if helpline.trusted else "not vouched"]]
         heading = self.words["pair"].format(kind, numbers)
         return self._said(helpline.statement, kind, heading=heading, remarks=remarks, contacts=numbers)

@@ -14,7 +14,7 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>{style}</style>
 </head>
-<body>
+<body class="{density}">
 <h1>{title}</h1>
 {body}
 </body>
@@ -41,16 +41,22 @@ article:last-child { border: 0; }
   h3 { margin-top: .7em; }
   article { padding: .25em 0; }
   article > p { display: inline; margin-right: .3em; }
-  .original, .quoted { display: none !important; }
+  .original, .quoted { display: none; }
+  .dense .head + .text { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; }
+  .dense .statuses .head + .text { -webkit-line-clamp: 1; }
 }
 """
 _QUOTES_LEFT_OFF_PAPER = {"figures", "place figures"}
+TWO_PAGES = 17_000
+"""Roughly, in bytes of text. A longer report prints shorter quotations."""
 
 
 def to_html(document: Document) -> str:
     parts = [_paragraph(" ".join(document.notes), "detail"), *(_chapter(document, each) for each in document.chapters)]
     title, language = _literal(document.title), document.words["language"]
-    return _PAGE.format(language=language, title=title, style=_STYLE, body="\n".join(parts))
+    size = sum(len(f"{each.heading}{each.remarks}{each.text}".encode()) + 100 for each in document.entries())
+    density = "dense" if size > TWO_PAGES else "roomy"
+    return _PAGE.format(language=language, title=title, style=_STYLE, density=density, body="\n".join(parts))
 
 
 def _chapter(document: Document, chapter: Chapter) -> str:
