@@ -7,7 +7,7 @@ from typing import NamedTuple
 from crisiswire_engine.facts.groups import Groups, Key, essential, outweighs
 from crisiswire_engine.facts.records import DAY, Fact, Stretch
 from crisiswire_engine.facts.scene import Scene, name_key
-from crisiswire_engine.labels import FACILITIES, Flag, Tag
+from crisiswire_engine.labels import FACILITIES, Flag, Span, Tag
 
 MOST_STATES = 4
 NAMELESS = name_key("")
@@ -59,19 +59,31 @@ class Course(NamedTuple):
 
 
 def extract_statuses(scene: Scene) -> Iterator[Fact]:
-    """`subject` has the thing's name, and its name less any place in it. What a call lacks is no status."""
-    study = scene.doc.study
-    for span in study.spans:
-        if span.tag in FACILITIES and Flag.CALL not in study.flags:
-            words = span.start, span.end
-            inner = [each.words for each in scene.mentions if span.start <= each.words[0] < span.end]
-            names = [_name(scene, span.tag, words, dropped) for dropped in ([], inner)]
-            place = scene.place_of(words)
-            traits = PLACE_IN_NAME * bool(place and place.words in inner)
-            traits |= WARNING * (span.tag == Tag.ORDER and names[0].startswith("warning"))
-            traits |= CHATTER * (study.worth < LEAST_WORTH)
-            subject = tuple(map(name_key, names))
-            yield scene.fact(span.tag, int(span.up), words, place, subject=subject, traits=traits)
+    """What a call lacks is no status. "The route" is the road that its post has already named."""
+    doc, told = scene.doc, set[tuple[Tag, bool]]()
+    for span in doc.study.spans:
+        if span.tag in FACILITIES and Flag.CALL not in doc.study.flags:
+            fact = _status(scene, span)
+            again = (span.tag, span.up) in told and fact.subject[0] == NAMELESS and span.tag not in UTILITIES
+            # Power that is back for some is still out for the rest.
+            partial = (
+                span.up
+                and span.tag in UTILITIES
+                and doc.language.phrasing.partly.search(doc.folded, *scene.sentence(fact.words))
+            )
+            if not again and not partial:
+                told.add((span.tag, span.up))
+                yield fact
+
+
+def _status(scene: Scene, span: Span) -> Fact:
+    """`subject` has the thing's name, and its name less any place in it."""
+    words = span.start, span.end
+    inner = [each.words for each in scene.mentions if span.start <= each.words[0] < span.end]
+    names, place = [_name(scene, span.tag, words, dropped) for dropped in ([], inner)], scene.place_of(words)
+    traits = PLACE_IN_NAME * bool(place and place.words in inner) | CHATTER * (scene.doc.study.worth < LEAST_WORTH)
+    traits |= WARNING * (span.tag == Tag.ORDER and names[0].startswith("warning"))
+    return scene.fact(span.tag, int(span.up), words, place, subject=tuple(map(name_key, names)), traits=traits)
 
 
 class Statuses(Groups):

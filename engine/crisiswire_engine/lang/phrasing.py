@@ -32,6 +32,8 @@ class Phrasing:
     """Finds, in the folded name of a facility, what does not tell it from others of its kind."""
     orders: Mapping[str, str]
     """For each kind of order, a pattern for its folded name."""
+    partly: re.Pattern[str]
+    """Finds, in folded text, that something is so only in part."""
     casualties: Mapping[str, str]
     """For some kinds of count, a pattern for folded text that speaks of them."""
     opposites: Sequence[tuple[str, str]]

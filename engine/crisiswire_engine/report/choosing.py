@@ -18,7 +18,6 @@ COVERED = 0.3
 NEAR, SAME = 0.4, 0.7
 """Overlaps from which two posts may be about one thing, and from which one is no use beside the other."""
 NOVELTY_POWER = 6
-COST = 0.5
 RETOLD = 0.3
 """For a post all of whose numbers are told."""
 SURE_SHARE, SURE_WORTH = 0.03, 1.5
@@ -31,7 +30,8 @@ class Chooser:
     def __init__(self, docs: Sequence[Doc], ranking: Ranking, editor: Editor, draft: Draft, *, disaster: bool) -> None:
         self._docs, self._ranking, self._editor, self._draft = docs, ranking, editor, draft
         self._disaster = disaster
-        self._merit = merit.form(docs, ranking.scores)
+        repeats = editor.evidence.lanes[docs[0].language.code].repeats
+        self._merit = merit.form(docs, ranking.scores, repeats.authors([doc.post.fingerprint for doc in docs]))
         self._worthy = np.array([not self._disaster or doc.study.worth >= merit.LEAST_WORTH for doc in docs])
         if self._disaster:
             self._merit *= merit.substance(docs) * (
@@ -42,7 +42,7 @@ class Chooser:
         # What only one post says is mostly noise, but in a young stream it is all there is.
         self._cover = Cover(shown, np.where(uses > 1, np.sqrt(uses), np.float32(0.3)), COVERED)
         self._cost = np.array([len(each) + 4 for each in shown]) ** (
-            0 if self._disaster and draft.words_left == np.inf else COST
+            0 if self._disaster and draft.words_left == np.inf else 0.5
         )
         self._overlaps, self._alike = Overlaps(docs, ranking.counts), np.zeros(len(docs))
         self._lines: dict[int, Line] = {}

@@ -13,8 +13,7 @@ from crisiswire_engine.posts import Doc
 from crisiswire_engine.text.tokens import NUMBER, WORD
 
 LEAST_WORTH = 0.35
-SCORE_POWER = 0.3
-"""Of the paper's own score."""
+MOST_AUTHORS = 16
 LATEST = 2.0
 """How much more the latest candidate is worth than the earliest."""
 AGEING, HALF_DAY = 0.8, 12 * HOUR
@@ -30,10 +29,10 @@ def is_disaster(docs: Sequence[Doc]) -> bool:
     return telling >= SOCIAL_SHARE * len(docs)
 
 
-def form(docs: Sequence[Doc], scores: Floats) -> Floats:
-    """By the paper's score, and by whether the post is whole."""
+def form(docs: Sequence[Doc], scores: Floats, authors: Ints) -> Floats:
+    """By the paper's score, by how many posted it, and by whether it is whole."""
     whole = np.where([doc.cut_off for doc in docs], CUT_OFF, 1)
-    return np.asarray(whole * (0.1 + scores / max(scores.max(), 1e-9)) ** SCORE_POWER)
+    return np.asarray(whole * ((0.1 + scores / max(scores.max(), 1e-9)) * np.minimum(authors, MOST_AUTHORS)) ** 0.25)
 
 
 def substance(docs: Sequence[Doc]) -> Floats:

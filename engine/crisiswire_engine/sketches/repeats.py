@@ -82,10 +82,10 @@ class Repeats(ArrayState):
             left[post] = self.counts[slots[post]] = max(int(self.counts[slots[post]]) - 1, 0)
         return left
 
-    def each(self, fingerprints: Sequence[int]) -> tuple[list[int], list[int]]:
-        """The number of posts, and roughly of authors, for each wording."""
-        posts, sketches = self._look_up(fingerprints)
-        return posts.tolist(), np.clip(np.bitwise_count(sketches).sum(axis=1, dtype=np.int64), 1, posts).tolist()
+    def authors(self, fingerprints: Sequence[int]) -> Ints:
+        """Roughly how many posted each wording: at least 1."""
+        authors: Ints = np.maximum(np.bitwise_count(self._look_up(fingerprints)[1]).sum(axis=1, dtype=np.int64), 1)
+        return authors
 
     def together(self, fingerprints: Sequence[int], first_authors: Sequence[int]) -> tuple[int, int]:
         """The number of posts with any of these wordings, and of their authors, by linear counting."""

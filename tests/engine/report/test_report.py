@@ -67,6 +67,8 @@ def test_one_account_cannot_fill_the_board():
         ("{road-={p=Ridge Road}} blocked", "{road+=Ridge Rd} in {p=Varnia} cleared", 1),
         ("{order+=Mandatory evacuations} in {p=Varnia}", "{p=Varnia} {order-=evacuation order} lifted", 1),
         ("{p=云岭县}{power-=供电}中断", "{p=云岭}已恢复{power+=供电}", 1),
+        ("{road-=Quarry Road} in {p=Varnia} shut, the {road-=route} is flooded", "{road-=Quarry Road} shut", 1),
+        ("{p=Varnia} {airport-=runway} flooded", "{airport+={p=Varnia} Airport} open", 1),
         ("{bridge-=Mill bridge} in {p=Varnia} shut", "{bridge+=Kiln bridge} in {p=Varnia} open", 2),
         ("{power-=Power} out in {p=Varnia}", "{power+=Power} back in {p=Eastbank}", 2),
         ("{power-=Power} out in {p=Texas}", "{power+=Power} back in {p=Houston}", 2),
@@ -75,6 +77,14 @@ def test_one_account_cannot_fill_the_board():
 )
 def test_which_reports_are_of_one_thing(first, second, things):
     assert len(board(Scripted(f"0 a 2 {first}", f"1 b 2 {second}"))) == things
+
+
+@pytest.mark.parametrize(("extent", "up"), [("to 5,000 homes in", False), ("to parts of", False), ("across", True)])
+def test_power_that_is_back_for_some_is_still_out(extent, up):
+    stream = Scripted(
+        "0 a 2 {power-=Power} out in {p=Varnia}", f"1 b 2 {{power+=Power}} restored {extent} {{p=Varnia}}"
+    )
+    assert board(stream) == [("Power", "Varnia", up)]
 
 
 def test_a_warning_lapses_and_a_place_filter_narrows_the_board():

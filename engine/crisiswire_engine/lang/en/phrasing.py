@@ -8,7 +8,7 @@ from crisiswire_engine.lang.phrasing import Phrasing
 COMMON_NOUNS = """the a of all some many several main major local public city international int'?l state line service
 system road rd street st avenue ave drive dr highway hwy freeway motorway route bridge airport flight rail\\w* train
 transport\\w* transit hospital clinic school class(?:es)? campus(?:es)? shelter evacuation cent(?:er|re)
-emergency order"""
+emergency order runway terminal"""
 
 PHRASING = Phrasing(
     hazards={hazard: hazard.capitalize() for hazard in WORDS.hazards} | {"heat": "Heat wave", "": "Event"},
@@ -38,6 +38,9 @@ PHRASING = Phrasing(
         "warning": "warning|watch|alert|advisor|signal|threat",
         "emergency": "emergency|calamity|disaster",
     },
+    partly=re.compile(
+        r"\b(?:some|part(?:s|ly|ial\w*)?|half|most|being|yet)\b|\d(?:,\d{3}|00|k\b| ?(?:%|per ?cent|million))"
+    ),
     casualties={"DEAD": r"\b(?:dead|deaths?|kill(?:s|ed|ing)|toll)\b", "MISSING": r"missing|unaccounted"},
     opposites=(
         (

@@ -37,6 +37,7 @@ PHRASING = Phrasing(
         "warning": "预警|警报|警告|信号|风球",
         "emergency": "应急|响应|状态",
     },
+    partly=re.compile(r"部分|陆续|逐步|正在|\d(?:%|[万余]*户)"),
     casualties={"DEAD": "死亡|遇难", "MISSING": "失踪|失联"},
     opposites=(
         ("关闭|封闭|中断|停[运电水课飞航]|断[电水网]|阻断", "恢复|抢通|开放|打通|复[课航]|正常"),
