@@ -99,9 +99,18 @@ def supporters(doc: Doc, others: Iterable[Doc]) -> list[Doc]:
     return [other for other in others if len(words & other.term_set) >= needed and supports(other, doc)]
 
 
+def is_denial(doc: Doc) -> bool:
+    """A denial strikes out other posts, so the reader's word must be borne out by one of the post's own."""
+    return Flag.DENIAL in doc.study.flags and (says_untrue(doc) or doc.claim.negated)
+
+
+def says_untrue(doc: Doc) -> bool:
+    return doc.language.phrasing.denial.search(doc.folded) is not None
+
+
 def contradicts(doc: Doc, other: Doc) -> bool:
     """For posts about one thing: only one is a denial, or they give opposite states."""
-    return bool((doc.study.flags ^ other.study.flags) & Flag.DENIAL) or opposed(doc, other)
+    return doc.once(_disowns) != other.once(_disowns) or opposed(doc, other)
 
 
 def opposed(doc: Doc, other: Doc) -> bool:
@@ -126,7 +135,11 @@ def is_denied_by(doc: Doc, denial: Doc, common: Set[int]) -> bool:
     shared, (shorter, longer) = ours & theirs, sorted([len(ours), len(theirs)])
     if len(shared) < max(2 + (shorter > 3), DENIED_SHARE * shorter, LEAST_DENIED_SHARE * longer):
         return False
-    return Flag.DENIAL not in doc.study.flags and not doc.claim.negated_terms & shared
+    return not doc.once(_disowns) and not doc.claim.negated_terms & shared
+
+
+def _disowns(doc: Doc) -> bool:
+    return says_untrue(doc) or is_denial(doc)
 
 
 def _stances(doc: Doc) -> frozenset[tuple[int, bool]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from crisiswire_engine.claims import is_denial
 from crisiswire_engine.facts.groups import Groups
 from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.facts.scene import Scene
@@ -14,7 +15,7 @@ SAME_DENIAL = 0.5
 def extract_denials(scene: Scene) -> Iterator[Fact]:
     """`subject` has the post's first distinct terms."""
     doc = scene.doc
-    if Flag.DENIAL in doc.study.flags and Flag.CALL not in doc.study.flags and len(doc.terms):
+    if is_denial(doc) and Flag.CALL not in doc.study.flags and len(doc.terms):
         subject = tuple(dict.fromkeys(doc.terms.tolist()))[:MOST_TERMS]
         yield scene.fact(0, 0, (0, len(doc.cleaned)), subject=subject)
 

@@ -14,7 +14,7 @@ NAMELESS = name_key("")
 UTILITIES = {Tag.POWER, Tag.WATER, Tag.PHONES}
 PLACE_IN_NAME, WARNING, CHATTER = 1, 2, 4
 """A status's traits."""
-LEAST_WORTH = 0.75
+LEAST_WORTH = 1.25
 """A state in a post of less worth, such as a joke about school, is shown only once another post reports it."""
 WARNING_LIFETIME = DAY
 """Few people post that a warning is over, so it leaves the board once it has gone unreported for so long."""

@@ -11,6 +11,7 @@ class Phrasing:
     """Each hazard's name. That of "" is for an event whose posts name none."""
     storm: str
     name: str
+    within: str
     began: str
     began_nowhere: str
     tolls: str
@@ -32,6 +33,8 @@ class Phrasing:
     """Finds, in the folded name of a facility, what does not tell it from others of its kind."""
     orders: Mapping[str, str]
     """For each kind of order, a pattern for its folded name."""
+    denial: re.Pattern[str]
+    """Finds, in folded text, a word that calls something untrue."""
     partly: re.Pattern[str]
     """Finds, in folded text, that something is so only in part."""
     casualties: Mapping[str, str]

@@ -39,14 +39,16 @@ def _alone(step: Fact) -> Count:
 
 
 def _of_statuses(situation: Situation, query: Query, then: int) -> Iterator[tuple[ChangeKind, Status | Rumour]]:
-    for course in situation.courses:
+    """Of all that are tracked, since a reversal matters even where the board has no room for it."""
+    for course in filter(None, map(situation.course, situation.event.trackers.statuses.ranked())):
         latest = course.runs[-1]
         known = next((run for run in reversed(course.runs) if not query.is_new(run.decisive)), None)
         if course.lapsed(situation.event.now):
             if known and known.up and not course.lapsed(then):
                 yield ENDED, situation.status(course)
         elif not known:
-            yield NEW, situation.status(course)
+            if course in situation.courses:
+                yield NEW, situation.status(course)
         elif known.up != latest.up:
             yield turn_of(latest), situation.status(course)
 

@@ -25,19 +25,24 @@ class Narrator:
         return cls(LANGUAGES.get(code, ENGLISH), evidence)
 
     def name(self, event: Event, places: Sequence[Named]) -> str:
-        what, where = self._what(event), self._where(event, places)
-        return self.language.phrasing.name.format(what=what, place=where[0]) if where and not event.storm else what
+        what, where = self._what(event), self._chief(event, places)
+        if event.storm or not where:
+            return what
+        return self.language.phrasing.name.format(what=what, place=self._place(where[0]))
 
     def opening(self, event: Event, report: Report) -> str:
         say = self.language.phrasing
-        what, places = self._what(event), say.listed(self._where(event, report.places))
+        what, places = self._what(event), self._where(self._chief(event, report.places))
         began = say.began if places else say.began_nowhere
         counts = [self._count(figure, report.figures) for figure in report.figures if not figure.conflicting]
         down = sorted({status.facility for status in report.statuses if not status.state.up})
         disrupted = [say.facilities[kind.name] for kind in down if kind.name in say.facilities]
+        # The figures hold for when they were last reported, which may be long before the latest post.
+        reported = [doc.post.time for figure in report.figures for doc in figure.statement.docs]
+        as_of = min(max(reported, default=report.as_of), report.as_of)
         sentences = [
             began.format(what=what, places=places, time=self._time(report.start)),
-            (say.tolls if counts else say.no_tolls).format(time=self._time(report.as_of), counts=say.listed(counts)),
+            (say.tolls if counts else say.no_tolls).format(time=self._time(as_of), counts=say.listed(counts)),
             say.disrupted.format(say.listed(disrupted)) if disrupted else "",
         ]
         return say.space.join(filter(None, sentences))
@@ -52,15 +57,22 @@ class Narrator:
         kind = doc.cleaned[found.start() : start].strip(' #“"「『') if found and found.start() < start else ""
         return say.storm.format(hazard=kind.title() or say.hazards["storm"], name=doc.cleaned[start:end])
 
-    def _where(self, event: Event, places: Sequence[Named]) -> list[str]:
-        """The most named places, less those that few posts name and those that only hold the first."""
-        names: dict[str, None] = {}
+    def _chief(self, event: Event, places: Sequence[Named]) -> list[Named]:
+        """Less those that few posts name, and a storm's name that was taken for a place."""
+        storm = self.evidence.words(event.storm.seq, event.storm.words).lower() if event.storm else ""
         counts = [naming.posts for naming in event.top_places(len(places))]
-        for named, posts in zip(places, counts, strict=True):
-            first = places[0].place
-            if 10 * posts >= counts[0] and not (names and first and named.place and first.inside(named.place)):
-                names[self._place(named)] = None
-        return list(names)[:MOST_PLACES]
+        often = [named for named, posts in zip(places, counts, strict=True) if 10 * posts >= counts[0]]
+        return [named for named in often if named.text.lower() != storm and (named.place or not often[0].place)]
+
+    def _where(self, places: Sequence[Named]) -> str:
+        """The smallest places and one that holds them all, or else the largest."""
+        say = self.language.phrasing
+        parts = [each for each in places if not any(_holds(each, other) for other in places)][:MOST_PLACES]
+        whole = next((each for each in places if all(_holds(each, part) for part in parts)), None)
+        if not whole:
+            parts = [each for each in places if not any(_holds(other, each) for other in places)][:MOST_PLACES]
+        listed = say.listed(list(dict.fromkeys(map(self._place, parts))))
+        return say.within.format(parts=listed, whole=self._place(whole)) if whole else listed
 
     def _place(self, named: Named) -> str:
         return self.evidence.gazetteer.label(named.place.id, self.language.code) if named.place else named.text
@@ -69,7 +81,8 @@ class Narrator:
         say = self.language.phrasing
         number = f"{figure.value:,}" if say.space else str(figure.value)
         text = say.counts[figure.kind.name].format(say.qualifiers.get(figure.qualifier, "{}").format(number))
-        if any(other.conflicting and other.kind == figure.kind for other in figures):
+        rivals = (other for other in figures if other.conflicting and other.kind == figure.kind)
+        if any(2 * rival.statement.posts >= figure.statement.posts for rival in rivals):
             return say.disputed.format(text)
         if figure.standing == Standing.FEARED:
             return say.feared.format(text)
@@ -77,3 +90,7 @@ class Narrator:
 
     def _time(self, time: int) -> str:
         return self.language.phrasing.time.format(EPOCH + timedelta(microseconds=time))
+
+
+def _holds(whole: Named, part: Named) -> bool:
+    return bool(whole.place and part.place and whole.place != part.place and part.place.inside(whole.place))

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from crisiswire_engine.claims import is_denied_by
+from crisiswire_engine.claims import is_denied_by, says_untrue
 from crisiswire_engine.facts.groups import outweighs
 from crisiswire_engine.facts.records import Fact
 from crisiswire_engine.posts import Doc
@@ -33,6 +33,6 @@ def disputes(groups: list[list[Fact]], docs: Sequence[Doc], evidence: Evidence) 
         uses = Counter(word for _, shared in near for word in shared)
         common = {word for word, posts in uses.items() if posts > max(COMMON_SHARE * len(docs), COMMON_POSTS)}
         claims = [doc for doc, shared in near if len(shared) > 1 and is_denied_by(doc, denial, common)]
-        if (claims and claims[0].post.seq not in told) or (not claims and denial.study.worth >= LEAST_WORTH):
+        if claims[0].post.seq not in told if claims else says_untrue(denial) and denial.study.worth >= LEAST_WORTH:
             told.update(doc.post.seq for doc in claims)
             yield Dispute(claims, denials, outweighs(denials, list(map(evidence.report_of, claims))))

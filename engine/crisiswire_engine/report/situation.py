@@ -9,8 +9,8 @@ from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.figures import Count
 from crisiswire_engine.facts.groups import vouched
 from crisiswire_engine.facts.helplines import numbers_in
-from crisiswire_engine.facts.records import Fact
-from crisiswire_engine.facts.statuses import CHATTER, MOST_STATES, Course, Run
+from crisiswire_engine.facts.records import DAY, Fact
+from crisiswire_engine.facts.statuses import CHATTER, MOST_STATES, NAMELESS, Course, Run
 from crisiswire_engine.labels import Tag
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.briefing import Helpline, Named, Query, Report, Rumour, State, Status
@@ -22,6 +22,7 @@ MOST_PLACES, MOST_OF_A_KIND = 5, 8
 LONGEST, BRIEF = 30, 5
 """How many statuses and figures by place a report has at most. It has a quarter as many helplines and rumours."""
 MOST_SOURCES = 4
+LONE_ORDER_LIFETIME = 3 * DAY
 
 
 class Situation:
@@ -51,14 +52,19 @@ class Situation:
         courses, shown = list[Course](), Counter[int]()
         for group in self.event.trackers.statuses.ranked():
             kind = group[0].kind
-            if shown[kind] < MOST_OF_A_KIND and len(courses) < self._most and (course := self.course(group)):
+            # "Roads are closed" adds nothing beside the roads that are.
+            bare = shown[kind] and not any(fact.place or fact.subject[0] != NAMELESS for fact in group)
+            room = shown[kind] < MOST_OF_A_KIND and len(courses) < self._most
+            if room and not bare and (course := self.course(group)):
                 shown[kind] += 1
                 courses.append(course)
         return sorted(courses, key=lambda course: course.runs[0].decisive.kind)
 
     def course(self, group: list[Fact]) -> Course | None:
-        reports = [fact for fact in group if fact.seq not in self.denied]
-        told = len(reports) > 1 or vouched(reports) or any(not fact.traits & CHATTER for fact in reports)
+        """None for a lone post's chatter, or its order of long ago."""
+        reports, last = [fact for fact in group if fact.seq not in self.denied], group[-1]
+        old_order = last.kind == Tag.ORDER and self.event.now - last.time > LONE_ORDER_LIFETIME
+        told = len(reports) > 1 or vouched(reports) or (reports and not last.traits & CHATTER and not old_order)
         return Course.of(reports) if told and self._located(reports[-1]) else None
 
     @cached_property
@@ -125,7 +131,10 @@ class Situation:
         placed = next((f for run in reversed(course.runs) for f in best_first(run.reports) if f.place), reports[0])
         *history, state = map(self._state, course.runs[-MOST_STATES:])
         name = self.evidence.words(reports[0].seq, reports[0].words).replace("#", "")
-        return Status(Tag(reports[0].kind), name, self.evidence.place_of(placed), state, tuple(history))
+        place = self.evidence.place_of(placed)
+        if place and not place.place and place.text in name:
+            place = None
+        return Status(Tag(reports[0].kind), name, place, state, tuple(history))
 
     def rumour(self, dispute: Dispute) -> Rumour:
         claim = self.evidence.statement(dispute.claims) if dispute.claims else None

@@ -6,7 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from crisiswire_engine.labels import COUNTS, Tag
-from crisiswire_engine.lang.zh import CHAIN, CHECK_IN, CHINESE, DENIAL, LINK_CARD, NAME
+from crisiswire_engine.lang.zh import CHAIN, CHECK_IN, CHINESE, LINK_CARD, NAME
+from crisiswire_engine.lang.zh.phrasing import DENIAL
 from crisiswire_engine.places import household_names
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.tasa.tagging import tag

@@ -131,10 +131,17 @@ def test_the_opening_is_filled_in_from_the_facts_in_either_language():
     )
     assert (report(stream).name, report(stream, language="zh").name) == ("Flood, Kelmsford", "Kelmsford洪涝")
     assert report(stream).opening == (
-        "Flood in Kelmsford, first reported 15 June 2025, 15:06 UTC. As of 15 June 2025, 17:06 UTC: at least 12 dead"
+        "Flood in Kelmsford, first reported 15 June 2025, 15:06 UTC. As of 15 June 2025, 16:06 UTC: at least 12 dead"
         " and 1,500 evacuated (one source). Disruption is reported to bridges."
     )
     assert "至少12人死亡、1500人转移（单一来源）" in report(stream, language="zh").opening
+
+
+def test_the_opening_puts_towns_in_their_state():
+    stream = Scripted(
+        "0 a 2 Flood in {p=Houston}, {p=Texas} kills {D=3}", "1 b 2 {p=Texas} flood in {p=Galveston} kills {D=3}"
+    )
+    assert report(stream).opening.startswith("Flood in Houston and Galveston, Texas, first")
 
 
 def test_a_storm_goes_by_its_name():

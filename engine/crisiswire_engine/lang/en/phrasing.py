@@ -14,6 +14,7 @@ PHRASING = Phrasing(
     hazards={hazard: hazard.capitalize() for hazard in WORDS.hazards} | {"heat": "Heat wave", "": "Event"},
     storm="{hazard} {name}",
     name="{what}, {place}",
+    within="{parts}, {whole}",
     began="{what} in {places}, first reported {time}.",
     began_nowhere="{what}, first reported {time}.",
     tolls="As of {time}: {counts}.",
@@ -38,6 +39,10 @@ PHRASING = Phrasing(
         "warning": "warning|watch|alert|advisor|signal|threat",
         "emergency": "emergency|calamity|disaster",
     },
+    denial=re.compile(
+        r"false|fake|hoax|(?:un|n't |not )true|rumou?r|\bden(?:y|ie|ial)|debunk|[md]isinform|wrong|incorrect|inaccurate"
+        r"|baseless|unfounded|refut|dismiss|contrary|no truth|\blies?\b|myth"
+    ),
     partly=re.compile(
         r"\b(?:some|part(?:s|ly|ial\w*)?|half|most|being|yet)\b|\d(?:,\d{3}|00|k\b| ?(?:%|per ?cent|million))"
     ),

@@ -5,7 +5,7 @@ from functools import cache
 from types import ModuleType
 
 from crisiswire_engine.lang.language import COMMON_NOISE, Language, rule
-from crisiswire_engine.lang.zh.phrasing import PHRASING
+from crisiswire_engine.lang.zh.phrasing import DENIAL, PHRASING
 from crisiswire_engine.lang.zh.words import WORDS
 from crisiswire_engine.text.characters import HAN
 
@@ -71,7 +71,6 @@ TIDYING = (
     rule(r"(?<=[【，。！？；：、（]) +|(?<! ) ++(?=[】，。！？；：、）])", ""),
 )
 
-DENIAL = "谣|不实|失实|假消息|假新闻|假的|虚假|否认|澄清|误传|误报|并非|不属实|系编造"
 NEGATION = (
     "没有|没(?<![淹沉埋吞出覆]没)|无(?<!南无)(?!人机|锡|论|情|数|私|奈|比|限|线|疑|畏)|未(?!来|成年)"
     "|不(?!断|少|仅|但|过|管|论|久|同|幸|错|禁|愧|懈|惜|得不|明)|勿"

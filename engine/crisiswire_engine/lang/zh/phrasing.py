@@ -4,12 +4,15 @@ import re
 
 from crisiswire_engine.lang.phrasing import Phrasing
 
+DENIAL = "谣|不实|失实|假消息|假新闻|假的|虚假|否认|澄清|误传|误报|并非|不属实|系编造"
+
 PHRASING = Phrasing(
     hazards={"earthquake": "地震", "tsunami": "海啸", "storm": "风暴", "tornado": "龙卷风", "flood": "洪涝"}
     | {"landslide": "滑坡", "avalanche": "雪崩", "fire": "火灾", "eruption": "火山喷发", "explosion": "爆炸"}
     | {"attack": "袭击", "collapse": "坍塌", "crash": "交通事故", "heat": "高温", "": "事件"},
     storm="{hazard}“{name}”",
     name="{place}{what}",
+    within="{whole}{parts}",
     began="{what}，涉及{places}，最早见于{time}。",
     began_nowhere="{what}，最早见于{time}。",
     tolls="截至{time}，{counts}。",
@@ -37,6 +40,7 @@ PHRASING = Phrasing(
         "warning": "预警|警报|警告|信号|风球",
         "emergency": "应急|响应|状态",
     },
+    denial=re.compile(DENIAL),
     partly=re.compile(r"部分|陆续|逐步|正在|\d(?:%|[万余]*户)"),
     casualties={"DEAD": "死亡|遇难", "MISSING": "失踪|失联"},
     opposites=(
