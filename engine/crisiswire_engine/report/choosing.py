@@ -57,7 +57,7 @@ class Chooser:
         for share, typical in self._ranking.leads:
             if share < SURE_SHARE:
                 typical = typical[[self._docs[at].study.worth >= SURE_WORTH for at in typical]]
-            favour = np.zeros(len(self._docs))
+            favour = np.zeros(len(self._docs), np.float32)
             favour[typical] = (1.0 + np.arange(len(typical))) ** -0.5
             if line := self._best(favour):
                 yield line

@@ -32,7 +32,7 @@ def is_disaster(docs: Sequence[Doc]) -> bool:
 def form(docs: Sequence[Doc], scores: Floats, authors: Ints) -> Floats:
     """By the paper's score, by how many posted it, and by whether it is whole."""
     whole = np.where([doc.cut_off for doc in docs], CUT_OFF, 1)
-    return np.asarray(whole * ((0.1 + scores / max(scores.max(), 1e-9)) * np.minimum(authors, MOST_AUTHORS)) ** 0.25)
+    return np.asarray(whole * ((0.1 + scores / scores.max(initial=1e-9)) * np.minimum(authors, MOST_AUTHORS)) ** 0.25)
 
 
 def substance(docs: Sequence[Doc]) -> Floats:

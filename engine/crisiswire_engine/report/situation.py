@@ -98,7 +98,7 @@ class Situation:
         groups += self.event.trackers.helplines.ranked()[: self._most // 4]
         facts = [fact for group in groups for fact in best_first(group)]
         facts += [fact for count in (*self.totals, *self.parts) for fact in (*count.reports, *count.history)]
-        return {each.seq for each in (*facts, *self.event.top_places(MOST_PLACES))}
+        return {fact.seq for fact in facts} | {each.seq for each in self.event.top_places(MOST_PLACES)}
 
     def report(self, narrator: Narrator) -> Report:
         event, evidence, places = self.event, self.evidence, self.places

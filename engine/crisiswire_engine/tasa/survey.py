@@ -71,7 +71,7 @@ class Survey:
 
     @cached_property
     def _middling(self) -> Listed:
-        _, score, key_score, _ = np.median(list(self.listed.values()) or [[0] * 4], axis=0)
+        _, score, key_score, _ = np.median(list(self.listed.values()) or [Listed(0, 0, 0, False)], axis=0)
         return Listed(0, score, key_score, central=False)
 
 
