@@ -31,6 +31,7 @@ def test_no_row_moves_while_it_is_read_and_figures_stay_live(open_page, site, cl
     )
     before = rows.evaluate(PLACES)
     assert len(before) > 3
+    expect(page.locator(".dropped:visible")).to_have_count(0)
     client.ingest(flood, calls_for_help(4) + news() + report() + new_toll(14))
     expect(page.locator(DEAD)).to_have_text("14")
     expect(page).to_have_title(re.compile("^4 more calls"))

@@ -29,9 +29,10 @@ const WORDING = {
 
 const stateName = (facility, { up }) => t(`${WORDING[facility] ?? "facility"} ${up ? "up" : "down"}`);
 
-/** An order in force is the bad news, as a closed road is. */
-const stateBadge = (facility, state) =>
-  badge(stateName(facility, state), state.up === (facility === "FACILITY_ORDER") ? "urgent" : "good");
+/** An order in force is bad news, as a closed road is. */
+const isBad = (facility, { up }) => up === (facility === "FACILITY_ORDER");
+
+const stateBadge = (facility, state) => badge(stateName(facility, state), isBad(facility, state) ? "urgent" : "good");
 
 /** A post calls these by their fault, as in "power cut", which would contradict a later state. */
 const UTILITIES = ["FACILITY_POWER", "FACILITY_WATER", "FACILITY_PHONES"];
@@ -81,7 +82,10 @@ export function statusLine(status) {
 
 export function board({ statuses }) {
   const row = (status) => h("li", null, statusLine(status));
-  const rows = shortRows("board", 10, statuses, statusKey, row, { column: ".columns > .state:empty" });
+  const badFirst = statuses.toSorted(
+    (one, other) => isBad(other.facility, other.state) - isBad(one.facility, one.state),
+  );
+  const rows = shortRows("board", 12, badFirst, statusKey, row, { column: ".columns > .state:empty" });
   return rows && panel("board", t("board"), h("span", { class: "count" }, t("since")), rows);
 }
 
