@@ -22,7 +22,12 @@ NOON = datetime(2024, 3, 14, 12, tzinfo=UTC)
 POSTS = [
     Post("Police say 5 people are dead after the flood in Kelmsford", "toll", NOON, "radio"),
     Post("The Copper Bridge has collapsed and the highway is closed", "bridge", NOON + timedelta(hours=1), "roads"),
-    Post("Please help, we are trapped on the roof, call 555-555-0101", "call", NOON + timedelta(hours=2), "row"),
+    Post(
+        "Please help, we are trapped on the roof at 14 Tanners Row and need rescue, call 555-555-0101",
+        "call",
+        NOON + timedelta(hours=2),
+        "row",
+    ),
 ]
 
 
@@ -38,7 +43,8 @@ def test_summaries_take_limits_filters_and_cursors(client, stream):
     assert sources(client.summary(stream, filter=Filter(end_time=POSTS[1].time))) == {"toll"}
     assert sources(client.summary(stream, filter=Filter(categories="infrastructure"))) == {"bridge"}
     client.ingest(stream, POSTS[2:])
-    assert sources(client.summary(stream, since=first.cursor)) == {"call"}
+    news = client.summary(stream, since=first.cursor)
+    assert (sources(news), [need.post_ids for need in news.needs]) == (set(), [["call"]])
     assert [each.figure.value for each in client.timeline(stream) if each.HasField("figure")] == [5]
 
 

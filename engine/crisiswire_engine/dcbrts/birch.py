@@ -267,5 +267,5 @@ def _absorb(
         _keep(clusters, slot, views[post], priorities[post], seqs[post], fingerprints[post], dots)
         if sizes[slot] >= MEMORY:
             _move_sums(clusters, slot, slot, 0.5, 0.0)
-        if founds and np.count_nonzero(sizes) == len(sizes):
+        if founds and 0 not in sizes:
             _merge(clusters, dots)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from crisiswire_engine.lang import ENGLISH
 from crisiswire_engine.lang.en import places as english
 from crisiswire_engine.lang.zh import places as chinese
 from crisiswire_engine.places.index import FIRST_OWN_ID, LIKELIHOOD, Form
@@ -76,7 +77,7 @@ def _english(name: str, lookup: Lookup) -> dict[Place, float]:
         if wording.lower() in WIDE or (share < 1 and wording.lower() in GENERIC):
             break
         bare = levels == ANY and wording.rpartition(" ")[2].lower() not in KINDS
-        for place, form in lookup(wording):
+        for place, form in () if wording in ENGLISH.stop_words else lookup(wording):
             if place.level in levels:
                 weight = share * _weight(place, min(form, Form.SHORT) if levels == AREAS else form)
                 if (bare and place.level == Level.COUNTY) or (form == Form.CODE and wording.islower()):

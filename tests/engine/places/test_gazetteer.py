@@ -115,3 +115,7 @@ def test_many_openers_index_once_and_a_damaged_cache_is_made_again(world, builds
 def test_a_cache_that_cannot_be_written_is_done_without(builds, tmp_path):
     (tmp_path / "crisiswire").touch()
     assert (lineage(Gazetteer([cache.world_index()]), "Kenya"), len(builds)) == ("Kenya", 1)
+
+
+def test_a_small_word_is_no_place_unless_it_has_capitals(world):
+    assert [bool(world.candidates(name)) for name in ("us", "in", "or", "US")] == [False, False, False, True]

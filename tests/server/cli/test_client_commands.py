@@ -167,7 +167,11 @@ def test_streams_are_managed(cli, stream):
 @pytest.mark.parametrize("style", ["text", "json"])
 def test_posts_stay_text_in_a_terminal(cli, stream, tmp_path, style):
     hostile = "\x1b]0;title\x07\x9b2J\u202e\u2067\u200f\r\x08"
-    post = {"id": f"a{hostile}b", "author": f"a{hostile}b", "text": f"Help, 5 dead, we are trapped {hostile} on a roof"}
+    post = {
+        "id": f"a{hostile}b",
+        "author": f"a{hostile}b",
+        "text": f"Flood kills 5 people, 9 are trapped {hostile} in Alderby",
+    }
     (file := tmp_path / "posts.jsonl").write_text(json.dumps(post))
     cli("ingest", file, "--stream", stream)
     cli("marks", "add", stream, post["id"], "verified")

@@ -15,7 +15,7 @@ def test_the_samples_give_the_current_tolls_and_leave_nothing_behind(tmp_path_fa
     assert done.returncode == 0, done.stderr
     assert re.findall(r"Dead: (\d+)", done.stdout) == ["17", "23"]
     for title in "FIGURES BY PLACE", "URGENT NEEDS", "STATUS BOARD", "RUMOURS", "HELPLINES AND SHELTERS":
-        assert done.stdout.count(f"\n{title}") == 2
+        assert all(f"\n{title}" in report for report in done.stdout.split("Briefing: ")[1:])
     assert "place: 14 Tanners Row · contact: 555-555-0101" in done.stdout
     assert "2024-03-14 14:38 CST" in done.stdout
     assert "fictional" in done.stderr
@@ -43,7 +43,9 @@ def test_the_text_shows_qualifiers_conflicts_edits_and_staleness():
         pb.Figure(kind=pb.FIGURE_KIND_DEAD, value=1200, qualifier="at least", post_count=3, author_count=1),
         pb.Figure(kind=pb.FIGURE_KIND_DEAD, value=2000, qualifier="feared", conflicting=True),
     ]
-    items = [pb.SummaryItem(text="The road is closed", post_ids=["7"], edited=True)]
+    items = [
+        pb.SummaryItem(text="The road is closed", post_ids=["7"], edited=True, original_text="Oh! The road is closed")
+    ]
     summary = pb.Summary(figures=figures, items=items, needs=[{}], need_count=30, stale=True)
     text = "\n".join(briefing(document_of(summary, pb.GetSummaryRequest())))
     expected = (

@@ -30,6 +30,6 @@ def test_streams_that_leave_memory_come_back_the_same(tmp_path, monkeypatch):
             [ClassifyAndIngestRequest(stream=name, posts=[Post(text=p.text, id=p.id) for p in fiction.mixed(count)])]
         )
         summaries[name] = host.summary(GetSummaryRequest(stream=name))
-    assert len(list(tmp_path.rglob("*-wal"))) == 2
+    assert len(list(tmp_path.glob("streams/*-wal"))) == 2
     assert {name: host.summary(GetSummaryRequest(stream=name)) for name in summaries} == summaries
     host.close()

@@ -71,7 +71,7 @@ def test_a_follower_sees_posts_marks_and_the_end_of_the_stream(client, stream):
 
 def test_a_superseded_toll_leaves_the_lines_and_stays_in_the_past(client, stream):
     # The later reports arrive first.
-    client.ingest(stream, [*tolls(19, 120), *tolls(7, 10), *tolls(12, 60)])
+    client.ingest(stream, [*tolls(19, 120), *tolls(12, 60), *tolls(7, 10)])
     now, then = client.summary(stream), client.summary(stream, filter=Filter(end_time=at(30)))
     assert [step.value for step in dead(now).history] == [7, 12, 19]
     assert all("19" in item.text for item in now.items)
