@@ -42,6 +42,7 @@ def test_shows_how_exact_each_position_is_and_an_area_filters_the_report(open_pa
     client.ingest(flood, [Post(calls_for_help(1)[0].text, point=(51.5, -0.1)), *calls_for_help(1, first=1)])
     expect(page.locator(".unplaced .call")).to_have_count(2)
     assert middle(pin) == (x, y)
+    expect(page.get_by_role("button", name="Show all (1 outside)")).to_be_visible()
     page.locator(".map").press("ArrowRight")
     assert middle(pin) == pytest.approx((x - 100, y), abs=1)
 

@@ -17,7 +17,7 @@ export const camera = { x: 0.5, y: 0.45, zoom: 2, width: 0, height: 0 };
 
 export const scale = () => WORLD_PIXELS * 2 ** camera.zoom;
 
-function project({ latitude, longitude }) {
+export function project({ latitude, longitude }) {
   const north = radians(clamp(latitude, -FARTHEST_LATITUDE, FARTHEST_LATITUDE));
   return { x: longitude / 360 + 0.5, y: 0.5 - Math.asinh(Math.tan(north)) / (2 * Math.PI) };
 }
@@ -57,13 +57,39 @@ export function zoomBy(steps, around = { x: 0, y: 0 }) {
   pan(-around.x, -around.y);
 }
 
+/** Whether any of the place's reach is on the screen. */
+export function isInView(place) {
+  const { x, y } = toPixels(place);
+  const reach = place.radiusKm * pixelsPerKm(place.latitude);
+  return Math.abs(x) - reach <= camera.width / 2 && Math.abs(y) - reach <= camera.height / 2;
+}
+
+const quantile = (values, share) => values.toSorted((one, other) => one - other)[Math.floor(values.length * share)];
+
+/** Without the few that are far off or very wide, which would leave the rest too small to see. */
+export function bulk(places) {
+  const points = places.map(project);
+  const [x, y] = ["x", "y"].map((axis) =>
+    quantile(
+      points.map((point) => point[axis]),
+      0.5,
+    ),
+  );
+  const extents = points.map(
+    (point, index) =>
+      Math.hypot(nearest(point.x - x), point.y - y) + places[index].radiusKm * worldsPerKm(places[index].latitude),
+  );
+  const limit = 3 * quantile(extents, 0.75);
+  return places.filter((_, index) => extents[index] <= limit);
+}
+
 /** Shows all these places, each with its reach. */
 export function fit(places) {
   if (!places.length) return;
   const first = project(places[0]);
   const corners = places.flatMap((place) => {
     const { x, y } = project(place);
-    const reach = (place.radiusKm ?? 0) * worldsPerKm(place.latitude);
+    const reach = place.radiusKm * worldsPerKm(place.latitude);
     return [-reach, reach].map((by) => ({ x: first.x + nearest(x - first.x) + by, y: y + by }));
   });
   const span = (axis) => [Math.min, Math.max].map((end) => end(...corners.map((corner) => corner[axis])));

@@ -5,7 +5,7 @@ import { button, h } from "../core/dom.js";
 import { joined, placeName } from "../frame/parts.js";
 import { figureTitle } from "../report/figures.js";
 import { number, t } from "../words/words.js";
-import { at, camera, pixelsPerKm, toPixels } from "./camera.js";
+import { at, camera, pixelsPerKm, project, scale, toPixels } from "./camera.js";
 
 const [LEAST_RING, WIDEST_RING] = [14, 3000];
 const PIN_ROOM = { x: 24, y: 24 };
@@ -33,6 +33,21 @@ function rim(place) {
   return { x, y: y + reach(place) > edge ? Math.max(y - reach(place), edge) : y };
 }
 
+/** A label stands on the ring, or hangs under it if a pin is in the way. */
+function labelPoint(place, pins) {
+  const isClear = ({ x, y }) =>
+    pins.every((pin) => Math.abs(pin.x - x) > LABEL_ROOM.x * 0.6 || Math.abs(pin.y - y + 14) > 28);
+  const { x, y } = toPixels(place);
+  const under = { x, y: y + reach(place) + 28 };
+  return !isClear(rim(place)) && isClear(under) && under.y < camera.height / 2 ? under : rim(place);
+}
+
+/** Rings that would nearly coincide are drawn once. */
+function ringKey(place) {
+  const { x, y } = project(place);
+  return [x * scale(), y * scale(), reach(place)].map((pixels) => Math.round(pixels / LEAST_RING)).join();
+}
+
 function tally(things) {
   const calls = things.filter((thing) => thing.listed).length;
   const statuses = things.filter((thing) => thing.status).length;
@@ -46,6 +61,7 @@ export function markers(things, chosen, choose) {
   const { spots = [], areas = [] } = Object.groupBy(things, ({ place }) =>
     place.precision === "PRECISION_SPOT" ? "spots" : "areas",
   );
+  const pins = gather(spots, toPixels, PIN_ROOM);
   const marker = (shape, group, label, more) => {
     const keys = group.things.map(({ key }) => key);
     const tone = group.things.some((thing) => thing.listed) ? "calls" : "facts";
@@ -68,8 +84,8 @@ export function markers(things, chosen, choose) {
     });
   };
   return [
-    [...Map.groupBy(areas, ({ place }) => `${place.latitude} ${place.longitude} ${place.precision}`)].map(ring),
-    gather(areas, rim, LABEL_ROOM).map(label),
-    gather(spots, toPixels, PIN_ROOM).map(pin),
+    [...Map.groupBy(areas, ({ place }) => ringKey(place))].map(ring),
+    gather(areas, (place) => labelPoint(place, pins), LABEL_ROOM).map(label),
+    pins.map(pin),
   ];
 }

@@ -11,7 +11,19 @@ import { shortRows } from "../frame/short-lists.js";
 import { statusKey, statusLine } from "../report/board.js";
 import { figureBadges, figureLink } from "../report/figures.js";
 import { number, t } from "../words/words.js";
-import { areaBetween, at, camera, fit, pixelsPerKm, scale, toDegrees, toPixels, zoomBy } from "./camera.js";
+import {
+  areaBetween,
+  at,
+  bulk,
+  camera,
+  fit,
+  isInView,
+  pixelsPerKm,
+  scale,
+  toDegrees,
+  toPixels,
+  zoomBy,
+} from "./camera.js";
 import { drawing, gestures } from "./gestures.js";
 import { markers } from "./markers.js";
 import { credit, tiles } from "./tiles.js";
@@ -48,11 +60,11 @@ export function mapView(pages, summary) {
   const { placed = [], unplaced = [] } = Object.groupBy(things, ({ place }) =>
     hasPosition(place) ? "placed" : "unplaced",
   );
-  const showAll = () => fit(closest(placed.map(({ place }) => place)));
+  const places = placed.map(({ place }) => place);
   // Once for each stream: after that only the reader moves the map.
   if (fitted !== summary.stream && camera.width && pages.items && placed.length) {
     [fitted, chosen] = [summary.stream, new Set()];
-    showAll();
+    fit(bulk(places));
   }
   const choose = (keys) => {
     chosen = new Set(keys);
@@ -69,7 +81,7 @@ export function mapView(pages, summary) {
   return h(
     "div",
     { class: "atlas" },
-    h("div", { class: "map-frame" }, tools(showAll), canvas(placed, choose), legend()),
+    h("div", { class: "map-frame" }, tools(places), canvas(placed, choose), legend()),
     h(
       "div",
       { class: "beside column" },
@@ -90,12 +102,6 @@ export function mapView(pages, summary) {
   );
 }
 
-/** A whole country's ring would leave the towns too small to see. */
-function closest(places) {
-  const local = places.filter(({ precision }) => !["PRECISION_COUNTRY", "PRECISION_PROVINCE"].includes(precision));
-  return local.length ? local : places;
-}
-
 function row({ listed, figure, status, place, event }) {
   if (listed) return caseRow(listed);
   if (status) return h("li", null, statusLine(status));
@@ -107,14 +113,15 @@ function chooseArea(one, other) {
   go({ area: areaBetween(one, other) });
 }
 
-function tools(showAll) {
+function tools(places) {
+  const outside = places.filter((place) => !isInView(place)).length;
   const corner = (sign) => ({ x: (sign * camera.width) / 2, y: (sign * camera.height) / 2 });
   const draw = () => {
     drawing.ready = !drawing.ready;
     update();
   };
   const fitAll = () => {
-    showAll();
+    fit(places);
     update();
   };
   return h(
@@ -122,9 +129,9 @@ function tools(showAll) {
     { class: "tools" },
     button("+", () => zoomBy(1), { "aria-label": t("zoomIn") }),
     button("−", () => zoomBy(-1), { "aria-label": t("zoomOut") }),
-    button(t("fit"), fitAll),
     button(t("drawArea"), draw, { "aria-pressed": String(drawing.ready) }),
     button(t("useView"), () => chooseArea(corner(-1), corner(1))),
+    button(outside ? t("fitOutside", outside) : t("fit"), fitAll),
     areaOf(route().area) && [
       h("a", { class: "primary", href: addressWith({ view: "briefing" }) }, t("areaBriefing")),
       button(t("clearArea"), () => go({ area: "" }), { class: "clear" }),

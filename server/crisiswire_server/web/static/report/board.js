@@ -66,6 +66,7 @@ export function statusLine(status) {
   const { facility, state, history, place } = status;
   const name = statusName(status);
   const elsewhere = place?.text && !name.toLowerCase().includes(place.text.toLowerCase()) && place.text;
+  const kind = facility !== "FACILITY_ORDER" && !name.toLowerCase().includes(t(facility).toLowerCase()) && t(facility);
   const earlier = history.length > 0 && t("was", stateName(facility, history.at(-1)).toLowerCase());
   const link = button(joined([name, elsewhere]), () => openStatus(status), {
     class: "link",
@@ -74,7 +75,7 @@ export function statusLine(status) {
   return h(
     "div",
     { class: "facility" },
-    h("div", null, link, earlier && h("small", null, earlier), verdictBadge(state.statement)),
+    h("div", null, link, (kind || earlier) && h("small", null, joined([kind, earlier])), verdictBadge(state.statement)),
     briefTime(state.startTime),
     stateBadge(facility, state),
   );

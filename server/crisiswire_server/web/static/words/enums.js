@@ -35,7 +35,7 @@ export const ENUMS = {
   FACILITY_ROAD: ["Road", "道路"],
   FACILITY_BRIDGE: ["Bridge", "桥梁"],
   FACILITY_AIRPORT: ["Airport", "机场"],
-  FACILITY_RAIL: ["Rail and transport", "铁路与公交"],
+  FACILITY_RAIL: ["Transport", "铁路与公交"],
   FACILITY_POWER: ["Power", "供电"],
   FACILITY_WATER: ["Water", "供水"],
   FACILITY_PHONES: ["Phones", "通信"],

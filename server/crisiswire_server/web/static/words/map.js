@@ -5,6 +5,7 @@ export const MAP = {
   zoomIn: ["Zoom in", "放大"],
   zoomOut: ["Zoom out", "缩小"],
   fit: ["Show all", "显示全部"],
+  fitOutside: ["Show all ({#0} outside)", "显示全部（{#0} 项在范围外）"],
   drawArea: ["Draw an area", "框选区域"],
   useView: ["Use this view", "选定当前范围"],
   areaBriefing: ["Briefing for this area", "查看该区域简报"],

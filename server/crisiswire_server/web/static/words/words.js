@@ -50,11 +50,13 @@ export function t(key, ...values) {
   );
 }
 
-/** On the same day as `beside`, which the page shows in full, the date is left out. */
+/** The year or the day is left out if it is that of `beside`, which the page shows in full. */
 export function formatTime(instant, beside) {
   const date = new Date(instant);
   if (beside && date.toDateString() === new Date(beside).toDateString()) return current.clock.format(date);
-  return (date.getFullYear() === new Date().getFullYear() ? current.thisYear : current.anyYear).format(date);
+  return (
+    date.getFullYear() === new Date(beside || Date.now()).getFullYear() ? current.thisYear : current.anyYear
+  ).format(date);
 }
 
 export const timeZone = () => current.thisYear.resolvedOptions().timeZone;
