@@ -94,9 +94,9 @@ def supports(doc: Doc, other: Doc) -> bool:
 
 def supporters(doc: Doc, others: Iterable[Doc]) -> list[Doc]:
     """Counting shared terms rules out most, so that few claims need working out."""
-    words = doc.claim.words
-    needed = SAME_FACT_OVERLAP * len(words)
-    return [other for other in others if len(words & other.term_set) >= needed and supports(other, doc)]
+    words, numbers, needed = doc.claim.words, doc.claim.numbers, SAME_FACT_OVERLAP * len(doc.claim.words)
+    near = (other for other in others if numbers <= other.term_set and len(words & other.term_set) >= needed)
+    return [other for other in near if supports(other, doc)]
 
 
 def is_denial(doc: Doc) -> bool:

@@ -40,7 +40,7 @@ def _alone(step: Fact) -> Count:
 
 def _of_statuses(situation: Situation, query: Query, then: int) -> Iterator[tuple[ChangeKind, Status | Rumour]]:
     """Of all that are tracked, since a reversal matters even where the board has no room for it."""
-    for course in filter(None, map(situation.course, situation.event.trackers.statuses.ranked())):
+    for course in filter(None, map(situation.course, situation.statuses)):
         latest = course.runs[-1]
         known = next((run for run in reversed(course.runs) if not query.is_new(run.decisive)), None)
         if course.lapsed(situation.event.now):

@@ -41,9 +41,8 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
         return believed(evidence.archive.docs(sorted({seq for lane in every for seq in lane.pipeline.shortlist()})))
 
     shown = [
-        Situation(event, query, evidence, held, brief=at > 0)
-        for at, event in enumerate(listed[:MOST_REPORTS])
-        if not at or _has_news(event)
+        Situation(event, query, evidence, held, rank=rank)
+        for rank, event in enumerate([*listed[:1], *filter(_has_news, listed[1:MOST_REPORTS])])
     ]
     editor = Editor(query, ledger, events, shown, evidence)
     seqs = {seq for lane in lanes.by_language.values() for seq in lane.pipeline.shortlist()}
@@ -76,7 +75,7 @@ def news(seq: int, ledger: Ledger, evidence: Evidence) -> list[News]:
         return [doc for doc in docs if ledger.marks.verdict(doc) != Verdict.FALSE]
 
     query = Query(since_seq=seq, since_time=None if seq else 0)
-    return [News(event, query, evidence, held, brief=False) for event in ledger.events().all]
+    return [News(event, query, evidence, held, rank=0) for event in ledger.events().all]
 
 
 def _has_news(event: Event) -> bool:

@@ -1,7 +1,8 @@
 """Turns facts, which are numbers and positions, back into the words of their posts."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from crisiswire_engine.archive import Archive
 from crisiswire_engine.facts.counts import qualifier
@@ -91,4 +92,10 @@ class Evidence:
         )
 
     def _qualifier(self, fact: Fact) -> str:
-        return "feared" if fact.standing == Standing.FEARED else qualifier(self.archive.doc(fact.seq), fact.words)
+        return (
+            "feared" if fact.standing == Standing.FEARED else self.archive.doc(fact.seq).once(_qualifiers)(fact.words)
+        )
+
+
+def _qualifiers(doc: Doc) -> Callable[[Stretch], str]:
+    return cache(partial(qualifier, doc))

@@ -19,26 +19,30 @@ from crisiswire_engine.report.opening import Narrator
 from crisiswire_engine.report.rumours import Dispute, disputes
 
 MOST_PLACES, MOST_OF_A_KIND = 5, 8
-LONGEST, BRIEF = 30, 5
-"""How many statuses and figures by place a report has at most. It has a quarter as many helplines and rumours."""
+LENGTHS = 30, 8, 8, 8
+"""How many statuses and figures by place the first reports have, and four times their helplines and rumours.
+The rest have only totals."""
 MOST_SOURCES = 4
 LONE_ORDER_LIFETIME = 3 * DAY
 
 
 class Situation:
     def __init__(
-        self, event: Event, query: Query, evidence: Evidence, docs: Callable[[], Sequence[Doc]], *, brief: bool
+        self, event: Event, query: Query, evidence: Evidence, docs: Callable[[], Sequence[Doc]], *, rank: int
     ) -> None:
-        """`docs` gives the posts among which denied claims are looked for. A brief report has shorter lists."""
-        self._most = BRIEF if brief else LONGEST
+        """`docs` gives the posts among which denied claims are looked for. `rank` is the event's, from 0."""
+        self._most = LENGTHS[rank] if rank < len(LENGTHS) else 0
         self.event, self._query, self.evidence, self._docs = event, query, evidence, docs
 
     @cached_property
+    def statuses(self) -> list[list[Fact]]:
+        return self.event.trackers.statuses.ranked()
+
+    @cached_property
     def disputes(self) -> list[Dispute]:
-        trackers = self.event.trackers
-        if not trackers.denials.groups:
+        if not self._denials():
             return []
-        states = self.evidence.archive.docs(group[-1].seq for group in trackers.statuses.ranked()[: self._most])
+        states = self.evidence.archive.docs(group[-1].seq for group in self.statuses[: self._most])
         docs = {doc.post.seq: doc for doc in (*states, *self._docs())}
         return list(disputes(self._denials(), [docs[seq] for seq in sorted(docs)], self.evidence))
 
@@ -50,7 +54,7 @@ class Situation:
     def courses(self) -> list[Course]:
         """The best supported of each kind, lapsed warnings included."""
         courses, shown = list[Course](), Counter[int]()
-        for group in self.event.trackers.statuses.ranked():
+        for group in self.statuses if self._most else ():
             kind = group[0].kind
             # "Roads are closed" adds nothing beside the roads that are.
             bare = shown[kind] and not any(fact.place or fact.subject[0] != NAMELESS for fact in group)
@@ -78,7 +82,7 @@ class Situation:
 
     @cached_property
     def parts(self) -> list[Count]:
-        counts = self.event.trackers.figures.by_place(self.event.now)
+        counts = self.event.trackers.figures.by_place(self.event.now) if self._most else []
         return [count for count in counts if self._located(count.reports[0])][: self._most]
 
     def sources(self) -> set[int]:
@@ -88,7 +92,7 @@ class Situation:
         reports += [course.runs[-1].reports[-1] for course in self.courses]
         trackers = self.event.trackers
         reports += [
-            group[0] for each in (trackers.denials, trackers.helplines) for group in each.ranked()[:MOST_SOURCES]
+            group[0] for each in (trackers.denials, trackers.helplines) for group in each.ranked()[: self._most // 8]
         ]
         return {fact.seq for fact in reports}
 
@@ -131,6 +135,9 @@ class Situation:
         placed = next((f for run in reversed(course.runs) for f in best_first(run.reports) if f.place), reports[0])
         *history, state = map(self._state, course.runs[-MOST_STATES:])
         name = self.evidence.words(reports[0].seq, reports[0].words).replace("#", "")
+        language = self.evidence.archive.doc(reports[0].seq).language
+        if name.lower() in language.stop_words or len(name) < 2:
+            name = language.phrasing.facilities.get(Tag(reports[0].kind).name, name)
         place = self.evidence.place_of(placed)
         if place and not place.place and place.text in name:
             place = None
