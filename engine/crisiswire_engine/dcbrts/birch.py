@@ -244,6 +244,15 @@ def _merge(clusters: Clusters, dots: Floats) -> None:
 
 
 @kernel
+def _is_full(sizes: Reals) -> bool:
+    """A loop, since a kernel that calls one of numpy's reductions makes every start import scipy.linalg."""
+    vacant = 0
+    for size in sizes:
+        vacant += size == 0
+    return vacant == 0
+
+
+@kernel
 def _absorb(
     clusters: Clusters,
     views: Floats,
@@ -267,5 +276,5 @@ def _absorb(
         _keep(clusters, slot, views[post], priorities[post], seqs[post], fingerprints[post], dots)
         if sizes[slot] >= MEMORY:
             _move_sums(clusters, slot, slot, 0.5, 0.0)
-        if founds and 0 not in sizes:
+        if founds and _is_full(sizes):
             _merge(clusters, dots)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from compression import zstd
+from itertools import batched
 
 import msgspec
 from msgspec import field, structs
@@ -93,7 +94,8 @@ class Folding:
         folded = self.folded
         new = Marks(mark for mark in marks if mark.verdict in TELLING and mark.verdict != folded.marks.get(mark.id))
         findings = self._journal.between(0, min(folded.next_seq, folded.wrong_from)) if new else ()
-        doubtful = {finding.seq for finding in findings if new.may_reach(finding.terms)}
+        batches = batched(findings, LEG_FINDINGS, strict=False)
+        doubtful = {some[at].seq for some in batches for at in new.reachable([finding.terms for finding in some])}
         for doc in self._archive.docs(sorted(doubtful | folded.verdicts.keys())):
             verdict = marks.verdict(doc)
             if (verdict if verdict in TELLING else None) != folded.verdicts.get(doc.post.seq):

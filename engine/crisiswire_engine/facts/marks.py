@@ -64,6 +64,14 @@ class Marks:
         held = frozenset(hashes.tolist())
         return any(self._marks[mark_id].wordings[at].is_near(held) for mark_id, at in near)
 
+    def reachable(self, terms: Sequence[bytes]) -> list[int]:
+        """The positions for which `may_reach` is true, found far sooner."""
+        joined, anchors = np.frombuffer(b"".join(terms), np.uint64), np.array(list(self._by_anchor), np.uint64)
+        ends = np.cumsum([len(each) // joined.itemsize for each in terms])
+        wholes = np.diff(np.append(np.uint64(0), joined.cumsum())[ends], prepend=np.uint64(0))
+        near = ends.searchsorted(np.flatnonzero(np.isin(runs(joined)[1:], anchors)), "right")
+        return [at for at in np.union1d(near, np.flatnonzero(np.isin(wholes, anchors))) if self.may_reach(terms[at])]
+
     def find(self, doc: Doc) -> Mark | None:
         """The latest mark on this post's claim."""
         if not self._marks:

@@ -86,7 +86,10 @@ def _find_nodes(
             node = nodes[row, found] = node_of[np.uint32(words[row, place])]
             word_uses[node] += weights[row] * np.float32(uses[row, place])
             found += node >= 0
-    return nodes, word_uses[:size] / word_uses.sum()
+    total = np.float32(0)
+    for each in word_uses:
+        total += each
+    return nodes, word_uses[:size] / total
 
 
 @kernel

@@ -121,5 +121,7 @@ def test_the_index_finds_every_repost_that_a_comparison_would():
             marks = Marks([Mark(1, Verdict.VERIFIED, (wording_of(marked),))])
             expected = [is_repost(wording_of(doc), wording_of(marked)) for doc in docs]
             assert [bool(marks.find(doc)) and marks.may_reach(doc.terms.tobytes()) for doc in docs] == expected
+            terms = [b"", *(doc.terms.tobytes() for doc in docs)]
+            assert marks.reachable(terms) == [at for at, each in enumerate(terms) if marks.may_reach(each)]
             reposts += sum(expected) - 1
     assert reposts > 600
