@@ -14,6 +14,7 @@ def test_the_samples_give_the_current_tolls_and_leave_nothing_behind(tmp_path_fa
     done = run("summarize", "--sample", env=os.environ | {"TMPDIR": str(scratch), "TZ": "CST-8"})
     assert done.returncode == 0, done.stderr
     assert re.findall(r"Dead: (\d+)", done.stdout) == ["17", "23"]
+    assert re.findall(r"Missing: (\d+)", done.stdout) == ["6", "5"]
     for title in "FIGURES BY PLACE", "URGENT NEEDS", "STATUS BOARD", "RUMOURS", "HELPLINES AND SHELTERS":
         assert all(f"\n{title}" in report for report in done.stdout.split("Briefing: ")[1:])
     assert "place: 14 Tanners Row · contact: 555-555-0101" in done.stdout
