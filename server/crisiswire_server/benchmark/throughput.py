@@ -32,7 +32,7 @@ def json_lines(rows: Sequence[dict[str, str]]) -> bytes:
 
 
 def one_core(corpus: Corpus, size: int, baseline: Sequence[str]) -> Iterator[Row]:
-    kinds = {"short": (corpus.spliced, 30), "long": (corpus.long, 150), "shuffled": (corpus.shuffled, 60)}
+    kinds = {"short": (corpus.spliced, 20), "long": (corpus.long, 50), "shuffled": (corpus.shuffled, 40)}
     with ExitStack() as stack:
         servers = [stack.enter_context(rig(corpus, each)) for each in ([(), baseline] if baseline else [()])]
         for name, (make, share) in kinds.items():
