@@ -26,7 +26,7 @@ class Spot(Struct, frozen=True, array_like=True, gc=False):
 class Clues(Struct, frozen=True, array_like=True, gc=False):
     hazards: tuple[str, ...] = ()
     storm: int = 0
-    """The storm's name, hashed as a term."""
+    """The storm's name, less any possessive, hashed as a term."""
     storm_words: Stretch = NOWHERE
     tags: tuple[int, ...] = ()
     spots: tuple[Spot, ...] = ()
@@ -49,7 +49,7 @@ def clues_in(scene: Scene, story: Stretch, mentions: Sequence[Mention]) -> Clues
     spots = {each.where: each for each in mentions if story[0] <= each.words[0] < story[1]}
     return Clues(
         hazards,
-        _term(doc.folded[slice(*named)]) if storm else 0,
+        _term(doc.folded[slice(*named)].removesuffix("s")) if storm else 0,
         named,
         tuple(map(name_key, tags)),
         tuple([Spot(each.where, each.words, _cell(each.place)) for each in islice(spots.values(), MOST_PLACES)]),

@@ -13,7 +13,7 @@ from crisiswire_engine.facts.trackers import FIGURES
 
 MOST_EVENTS = 32
 ANOTHER_EVENT = -1.0
-SIZE_WEIGHT, ECHO = 0.35, 2.0
+SIZE_WEIGHT, ECHO, TELLING_COUNT = 0.35, 2.0, 20
 
 
 class Events(Record):
@@ -93,14 +93,18 @@ def _best_of(events: list[Event], finding: Finding) -> tuple[Event | None, float
         if best and best_fit > LINK + 1 and best.size > 8 * event.size:
             break  # None could fit so much better as to make up for its size.
         fit = event.fit(finding.clues, finding.terms, finding.time)
-        if fit >= ANOTHER_EVENT and (score := fit + prior + _echoes(finding, event)) > best_score:
+        echo = _echoes(finding, event)
+        if fit + (echo > ECHO) * ECHO >= ANOTHER_EVENT and (score := fit + prior + echo) > best_score:
             best, best_fit, best_score = event, fit, score
     return best, best_fit
 
 
 def _echoes(finding: Finding, event: Event) -> float:
-    """A count close to an event's own is evidence for it."""
+    """A count near an event's own is evidence for it. The very same, if large, outweighs a foreign place."""
+    echo = 0.0
     for tracker, fact in finding.facts:
-        if tracker == FIGURES and fact.value / (2 * CLOSE) <= event.trackers.figures.held(fact.kind) <= fact.value * 2:
-            return ECHO if fact.value else 0
-    return 0
+        if tracker == FIGURES and (held := event.trackers.figures.held(fact.kind)):
+            if fact.value == held > TELLING_COUNT and held % 10:
+                return ECHO + 1
+            echo = max(echo, ECHO * (fact.value / (2 * CLOSE) <= held <= fact.value * 2))
+    return echo

@@ -42,6 +42,11 @@ def test_a_count_with_no_clue_goes_to_the_event_whose_toll_is_near():
     assert tolls(stream) == [[44], [640]]
 
 
+def test_a_foreign_speaker_or_a_possessive_founds_no_event():
+    assert tolls(Scripted(*CHILE, "6 x 2 {p=Canada} mourns the {D=44} killed by the quake")) == [[44]]
+    assert tolls(Scripted("0 a 2 Cyclone Vela kills {D=5} people", "1 b 2 Cyclone Velas toll is {D=7} now")) == [[7]]
+
+
 def test_each_country_and_each_story_of_a_post_goes_to_its_own_event():
     stream = Scripted(
         *CHILE, "6 x 2 {D=50} dead in {p=Chile} quake. Meanwhile a quake in {p=Greece} killed {D=55} people"
