@@ -85,10 +85,17 @@ class Overlaps:
         self._sizes = np.maximum(weight_sums(self._weights, self._columns, self._bounds), 1e-6)
 
     def of(self, index: int) -> Floats:
+        shares: Floats = np.minimum(self._shared(index) / np.minimum(self._sizes, self._sizes[index]), 1)
+        return shares
+
+    def cosines(self, index: int) -> Floats:
+        cosines: Floats = np.minimum(self._shared(index) / np.sqrt(self._sizes * self._sizes[index]), 1)
+        return cosines
+
+    def _shared(self, index: int) -> Floats:
         own, weights = self._columns[self._bounds[index] : self._bounds[index + 1]], np.zeros_like(self._weights)
         weights[own] = self._weights[own]
-        shared: Floats = weight_sums(weights, self._columns, self._bounds) / np.minimum(self._sizes, self._sizes[index])
-        return shared
+        return weight_sums(weights, self._columns, self._bounds)
 
 
 def _first_terms(doc: Doc) -> Hashes:

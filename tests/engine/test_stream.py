@@ -89,7 +89,9 @@ def test_a_budget_of_words_is_kept_and_shared(words):
 
 
 def test_a_small_language_keeps_one_item():
-    items = Stream().add([*fiction.texts("en", 300), *fiction.texts("zh", 3)]).items(items=5)
+    items = (
+        Stream().add([*fiction.texts("en", 300), "云岭县发生6.1级地震，已造成12人死亡，多处房屋倒塌。"]).items(items=5)
+    )
     assert [item.line.source.language.code for item in items] == ["en"] * 4 + ["zh"]
 
 

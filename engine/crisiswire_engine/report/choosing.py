@@ -17,7 +17,7 @@ COVERED = 0.3
 """What is left of a word's or a pair's weight each time a line has it."""
 NEAR, SAME = 0.4, 0.7
 """Overlaps from which two posts may be about one thing, and from which one is no use beside the other."""
-NOVELTY_POWER = 6
+NOVELTY_POWER = 8
 RETOLD = 0.3
 """For a post all of whose numbers are told."""
 SURE_SHARE, SURE_WORTH = 0.03, 1.5
@@ -34,18 +34,18 @@ class Chooser:
         self._merit = merit.form(docs, ranking.scores, repeats.authors([doc.post.fingerprint for doc in docs]))
         self._worthy = np.array([not self._disaster or doc.study.worth >= merit.LEAST_WORTH for doc in docs])
         if self._disaster:
-            self._merit *= merit.substance(docs) * (
-                1 if editor.query.as_reported else merit.currency(docs, editor.headlines())
-            )
+            self._merit *= merit.substance(docs)
+        if self._disaster and not editor.query.as_reported:
+            self._merit *= merit.currency(docs, editor.headlines())
         shown = [d.features[: len(d.features) * ranking.longest // (len(d.cleaned) + 1) + 1] for d in docs]
         uses = ranking.counts.counts.astype(np.float32)
         # What only one post says is mostly noise, but in a young stream it is all there is.
         self._cover = Cover(shown, np.where(uses > 1, np.sqrt(uses), np.float32(0.3)), COVERED)
-        self._cost = np.array([len(each) + 4 for each in shown]) ** (
-            0 if self._disaster and draft.words_left == np.inf else 0.5
-        )
+        lengths_matter = draft.words_left < np.inf or not disaster
+        self._cost = np.sqrt([len(each) + 4 for each in shown]) if lengths_matter else 1
         self._overlaps, self._alike = Overlaps(docs, ranking.counts), np.zeros(len(docs))
         self._lines: dict[int, Line] = {}
+        self._taken: list[tuple[Doc, Floats]] = []
         self._told: set[Hashable] = set()
         self._numbers: set[int] = set()
         self._numbered = {at: numbers for at, doc in enumerate(docs) if (numbers := doc.once(merit.numbers))}
@@ -64,7 +64,7 @@ class Chooser:
         while line := self._best(self._worthy):
             yield line
         for index in self._unwieldy:
-            if self._alike[index] < SAME and self._take(index):
+            if not self._repeats(index) and self._take(index):
                 yield self._lines[index]
         # A stream may as yet have only a post that was cut short, and that is better than no summary.
         for index in self._unworded[:1] if not self._draft.lines else ():
@@ -72,11 +72,11 @@ class Chooser:
                 yield line
 
     def _best(self, favour: Floats | Mask) -> Line | None:
-        gains = self._cover.gains() / self._cost * (1 - self._alike) ** NOVELTY_POWER * (self._alike < SAME)
+        gains = self._cover.gains() / self._cost * (1 - self._alike) ** NOVELTY_POWER
         while not self._draft.full and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > 0:
             if index not in self._lines:
                 self._merit[index] *= self._examine(index)
-            elif set() < self._editor.facts(self._docs[index]) <= self._told:
+            elif self._repeats(index):
                 self._merit[index] = 0
             else:
                 self._merit[index] = 0
@@ -85,6 +85,13 @@ class Chooser:
                 elif self._take(index):
                     return self._lines[index]
         return None
+
+    def _repeats(self, index: int) -> bool:
+        """By its facts if it has any, as two bridges may be closed in much the same words."""
+        doc = self._docs[index]
+        if facts := self._editor.facts(doc):
+            return facts <= self._told
+        return any(not contradicts(doc, other) for other, overlaps in self._taken if overlaps[index] >= SAME)
 
     def _examine(self, index: int) -> float:
         """Writes the post's line, and returns the share of its merit that it keeps."""
@@ -115,9 +122,6 @@ class Chooser:
         for other in [at for at, numbers in self._numbered.items() if numbers <= self._numbers]:
             self._merit[other] *= RETOLD
             del self._numbered[other]
-        alike = np.minimum(self._overlaps.of(index), 1)
-        for other in np.flatnonzero(alike >= SAME).tolist():
-            if self._merit[other] and contradicts(doc, self._docs[other]):
-                alike[other] = NEAR
-        self._alike = np.maximum(self._alike, alike)
+        self._alike = np.maximum(self._alike, self._overlaps.cosines(index) * (1 - 1e-3))
+        self._taken.append((doc, self._overlaps.of(index)))
         return True

@@ -32,6 +32,7 @@ def test_the_toll_comes_first_and_noise_and_calls_are_no_lines():
     [
         ("{p=Alderby} flood kills {D=12}", "Death toll in the {p=Alderby} flood rises to {D=13}"),
         ("{D=3} dead in the flood, officials in {p=Dunmore} say", "{p=Alderby} flood toll rises to {D=12}"),
+        ("{p=Alderby} flood kills {D=dozens}", "Death toll in the {p=Alderby} flood rises to {D=300}"),
         ("{M=7} missing in the {p=Alderby} flood", "Only {M=2} are still missing in the {p=Alderby} flood"),
         ("{order+=Evacuation order} for flooded {p=Alderby}", "{p=Alderby} {order-=evacuation order} is lifted"),
         (
@@ -74,6 +75,11 @@ def test_a_forecast_leaves_once_its_time_has_passed():
 def test_one_fact_in_other_words_is_told_once():
     tolls = ["{p=Alderby} flood kills {D=12}", "{D=Twelve} people have died as floods sweep {p=Alderby}, mayor says"]
     assert len(sources(DAMAGE, *(f"{n} a{n} 2 {text}" for n, text in enumerate(tolls)))) == 2
+
+
+def test_two_facts_in_much_the_same_words_are_both_told():
+    closed = "the {{bridge-={} bridge}} in {{p=Alderby}} is closed to all traffic after flood damage, police say"
+    assert len(sources(f"0 a 2 {closed.format('Mill')}", f"1 b 2 {closed.format('Kiln')}")) == 2
 
 
 def test_one_account_cannot_reverse_what_several_say():

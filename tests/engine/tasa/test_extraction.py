@@ -35,7 +35,8 @@ def test_scores_worked_out_by_hand():
         ]
     )
     assert scores["times, exact"] == pytest.approx((1, 2 / 3, 0.8))
-    assert scores["places, overlap"].recall == pytest.approx(2 / 3)
+    scores = score_extraction([("四川省成都市发生火灾，现场浓烟滚滚", [], ["成都市", "现场"])])
+    assert scores["places, overlap"] == pytest.approx((1, 1 / 2, 2 / 3))
 
 
 def test_no_examples_score_zero():
