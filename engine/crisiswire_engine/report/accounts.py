@@ -93,7 +93,7 @@ class Account:
         figures = self.event.trackers.figures
         if count.kind not in figures.totals or count.value == (held := figures.held(count.kind)):
             return False
-        if count.value > held * CLOSE or not self._is_part(count):
+        if (count.value > held * CLOSE and figures.totals[count.kind].steps) or not self._is_part(count):
             return not count.traits & SUBSET
         if count.traits & (PARTIAL | SUBSET):
             return False
