@@ -29,7 +29,8 @@ class News(Situation):
         is_new = self._query.is_new
         for group in self.event.trackers.statuses.groups.values():
             if any(map(is_new, group)) and (now := self.course(group)) and not now.lapsed(self.event.now):
-                before = self.course([fact for fact in group if not is_new(fact)])
+                known = [fact for fact in group if not is_new(fact)]
+                before = self.course(known) if known else None
                 if not before or before.lapsed(self.event.now):
                     yield NEW, now
                 elif before.runs[-1].up != now.runs[-1].up:

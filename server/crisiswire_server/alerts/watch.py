@@ -3,8 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+import structlog
 
 from crisiswire.limits import MAX_ALERT_RULES
 from crisiswire.v1 import alert_pb2 as pb
@@ -18,13 +21,16 @@ from crisiswire_server.alerts.rounds import Outcome, Parcel, Round
 from crisiswire_server.alerts.rules import completed
 from crisiswire_server.cases.desk import Desk
 from crisiswire_server.clock import SECOND
-from crisiswire_server.errors import invalid, not_found, over_limit
+from crisiswire_server.errors import ServiceError, invalid, not_found, over_limit
+from crisiswire_server.logs import where_raised
 from crisiswire_server.storage.log import OwnedLog
 
 LEASE = (TIMEOUT_SECONDS + 5) * SECOND
 """A letter that a front end took is handed out again after this long, in case the front end has died."""
 SAVE_EVERY = 2 * SECOND
 """Progress that found nothing is saved no more often. After a crash, those posts are looked at again."""
+
+logger = structlog.get_logger()
 
 
 class Lease(NamedTuple):
@@ -148,14 +154,23 @@ class Watch:
         book, pace, next_seq = self.book, self._changes_pace, self._log.next_seq
         if pace.seen == (next_seq, edits) and book.progress.changes_seq == next_seq and not regardless:
             return
-        with pace.working((next_seq, edits)):
-            wanted = regardless or any(map(self._wants, TRIGGERS.values()))
-            found = self._changes.since(book.progress, now, edited=pace.seen[1] != edits)
-            for alert, seqs, age in found if wanted else ():
-                for route in book.routes.values():
-                    if alert.trigger in (rule := route.rule).triggers and age <= rule.max_age.ToMicroseconds():
-                        route.outbox.add(alert, seqs)
-            book.progress.changes_seq = next_seq
+        wanted, progress = regardless or any(map(self._wants, TRIGGERS.values())), deepcopy(book.progress)
+        try:
+            with pace.working((next_seq, edits)):
+                found = list(self._changes.since(progress, now, edited=pace.seen[1] != edits)) if wanted else []
+        except ServiceError:
+            raise
+        except Exception as error:
+            # Calls must go on, whatever a post does to the reading of other facts.
+            logger.error("changes not read", stream=self._stream, error=type(error).__name__, at=where_raised(error))
+            pace.until = now + int(pace.longest * SECOND)
+            return
+        book.progress = replace(progress, changes_seq=next_seq)
+        for route in book.routes.values():
+            rule = route.rule
+            for alert, seqs, age in found:
+                if alert.trigger in rule.triggers and age <= rule.max_age.ToMicroseconds():
+                    route.outbox.add(alert, seqs)
 
     def _wants(self, trigger: int) -> bool:
         return any(trigger in route.rule.triggers for route in self.book.routes.values())

@@ -8,6 +8,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from alerting import delivery, failing, first_ids, post
 from crisiswire import AsyncClient, Client
+from crisiswire_engine.report.news import News
 from crisiswire_server.alerts.destination import new_secret
 from crisiswire_server.cli import commands
 from dispatching import BIRCH, ELM, INSULIN
@@ -171,3 +172,16 @@ def test_a_restored_backup_keeps_its_rules_and_sends_what_was_waiting(tmp_path, 
     with in_process(tmp_path / "new"):
         hook.wait_for(1)
     assert Webhook(secret).verify(hook.requests[-1].body, hook.requests[-1].headers)["data"]["id"] == message.id
+
+
+def test_a_fault_in_reading_changes_stops_no_call_and_loses_no_change(client, stream, hook, monkeypatch):
+    client.set_alert_rule(stream, "desk", hook.url, triggers=["call", "figure"])
+    faults = []
+    monkeypatch.setattr(News, "changes", lambda _: faults.append(1) or 1 / 0)
+    client.ingest(stream, [post("toll", "Death toll from the flood in Houston rises to 12, officials say")])
+    wait_until(lambda: faults)
+    client.ingest(stream, [post("elm", ELM)])
+    assert first_ids(hook.wait_for(1)) == ["elm"]
+    monkeypatch.undo()
+    client.set_alert_rule(stream, "desk", triggers=["call", "figure"])
+    assert hook.wait_for(1, "FIGURE")[0]["change"]["figure"]["value"] == "12"
