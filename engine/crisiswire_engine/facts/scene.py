@@ -44,7 +44,7 @@ class Scene:
         quoted = doc.language.words.quoted_author.search(post.text, 0, 400) if "@" in post.text else None
         self.voice = xxh3_64_intdigest(quoted[1].encode()) if quoted else post.author_key
         spans = doc.spans(Tag.PLACE)
-        self.names = place_names(doc)
+        self.context, self.names = context, place_names(doc)
         self.mentions = [
             Mention((span.start, span.end), place.lineage if place else _unlisted(name), place)
             for span, name, place in zip(spans, self.names, context.resolve(self.names) if spans else (), strict=True)

@@ -59,6 +59,10 @@ class Context:
             answer = self._answers[key] = {k: v for group in groups for k, v in _resolve(group, self._alone).items()}
         return [answer.get(name) for name in names]
 
+    def is_abroad(self, place: Place) -> bool:
+        """Whether the stream is known to be somewhere, and hardly ever names this place's country."""
+        return self._posts >= 20 and self._counts.get(place.lineage[0], 0) < max(self._posts / 50, 2)
+
     def state(self) -> State:
         return {
             "areas": np.array(list(self._counts), np.int64),

@@ -202,6 +202,15 @@ def test_a_query_narrows_the_needs():
     assert groups(stream, among=np.array([3])) == [[0, 2]]
 
 
+@pytest.mark.parametrize(
+    ("earlier", "beside", "position"), [(0, "", "Zermatt"), (0, "{p=Texas}", "Texas"), (30, "", None)]
+)
+def test_a_street_is_not_placed_at_its_namesake_abroad(earlier, beside, position):
+    news = [f"0 n{n} 2 Flood covers {{p=Houston}}, report {n}" for n in range(earlier)]
+    [need] = needs(Scripted(*news, f"1 a 0R On the roof at {{a=22 {{p=Zermatt}}}} {beside}!"))
+    assert (need.position and need.position.place.name) == position
+
+
 def test_calls_belong_to_the_event_of_their_place():
     news = [f"{n} n{n} 2 Earthquake shakes {{p=Kathmandu}}, report {n}" for n in range(5)]
     news += [f"{n} m{n} 2 Flood covers {{p=Houston}}, report {n}" for n in range(5)]

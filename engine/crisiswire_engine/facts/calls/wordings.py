@@ -151,9 +151,18 @@ def _places(scene: Scene, first: int, last: int) -> tuple[int, int, int, int, Pl
             around |= 0 if in_address else named
             if not place or (place.population < SMALL_PLACE and place.level >= Level.TOWN):
                 small.add(where[-1])
-        if (rank := (4 * place.level if place else 0) + 2 * in_address + spoken) > best_rank:
+        rank = (4 * place.level if place else 0) + 2 * in_address + spoken
+        if rank > best_rank and not (place and _is_namesake(place, scene)):
             best_rank, best_id, best = rank, where[-1], place
     return places, around, sum(small) & 0xFFFFFFFF if len(small) > 1 else 0, best_id, best
+
+
+def _is_namesake(place: Place, scene: Scene) -> bool:
+    """A street or a village often has the name of a small town far away, and no position is better than that."""
+    if place.level != Level.TOWN or place.population >= SMALL_PLACE:
+        return False
+    others = {each.where[0] for each in scene.mentions if each.place and each.place.id != place.id}
+    return place.lineage[0] not in others and (bool(others) or scene.context.is_abroad(place))
 
 
 def rows_of(read: Sequence[tuple[Any, ...]], terms: Sequence[Hashes]) -> Rows:
