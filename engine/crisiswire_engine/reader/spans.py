@@ -18,6 +18,8 @@ _NUMBER_IN_PARTS = re.compile(
 LONGEST_NUMBER = 12
 SURE_PLACE = 0.6
 _WITHIN_AN_ADDRESS = re.compile(r"[^\w.。!！?？#:：;；【】]{0,3}")
+_ADDRESS_CORE = re.compile(r"(?:\W|(?:at|in|on|the) |在)*+(\w.*?[\w)）])(?:[^\w)）]| (?:the|and|with|in|at)\b|[的有])*")
+"""An address without the punctuation and small words at its edges."""
 ADDRESS_GAP = 3
 """Parts of an address with at most this many characters between them are one address."""
 
@@ -39,7 +41,8 @@ def spans_of(tokens: Tokens, units: Units, found: Ints, scores: Floats) -> list[
             if earlier and earlier[-1].tag is tag and start - earlier[-1].end <= ADDRESS_GAP:
                 first = earlier.pop()
                 start, score = min(start, first.start), max(score, first.score)
-            earlier.append(Span(tag, start, end, score))
+            if core := _ADDRESS_CORE.fullmatch(tokens.cleaned_text(post), start, end):
+                earlier.append(Span(tag, *core.span(1), score))
         else:
             earlier.append(Span(tag, start, end, score, Standing.REPORTED, False, bool(up) and tag in FACILITIES))
     for each in spans:

@@ -10,6 +10,7 @@ from crisiswire_engine.training.bundled import MODEL_LABELLED, bundled_rows
 from crisiswire_engine.training.reader.marked import FOREIGN, Marked, from_inline, from_offsets, unknown_answers
 
 FICTIONAL = "fictional"
+CALM, CALL_URGENCY = 0.4, 0.9
 PEOPLE_S_PLACES = 0.5
 """The trust in IDRISI's spans, which leave out many names."""
 
@@ -41,7 +42,7 @@ def shipped_sources(language: Language, read: Read) -> Sources:
             elif "crisislex" not in event or row["id"] in english:
                 unlabelled.append(Marked(row["text"], event, unknown_answers(), trust=(0, 0, 0)))
     invented = bundled_rows(f"{language.code}_fictional.tsv")
-    unlabelled += [Marked(row["text"], FICTIONAL, unknown_answers(), trust=(0, 0, 0)) for row in invented]
+    unlabelled += [_rated(row["text"], float(row["urgency"] or "nan")) for row in invented]
     barred = [row["text"] for rows in read(f"briefings/{language.code}/*").values() for row in rows]
     seen = set(tokenize(barred, language).fingerprints.tolist())
     patterns = bundled_lines(f"{language.code}_spans_patterns.txt")
@@ -50,6 +51,13 @@ def shipped_sources(language: Language, read: Read) -> Sources:
 
 def bundled_lines(name: str) -> list[str]:
     return [line for line in (MODEL_LABELLED / name).read_text(encoding="utf-8").splitlines() if line[0] != "#"]
+
+
+def _rated(text: str, urgency: float) -> Marked:
+    """The classifier's fictional posts are calls if they are most urgent, and are none if they are not urgent."""
+    answers = unknown_answers()
+    answers[0] = 1 if urgency >= CALL_URGENCY else 0 if urgency <= CALM else answers[0]
+    return Marked(text, FICTIONAL, answers, trust=(0, 0, 0))
 
 
 def _people_s_places(row: Mapping[str, Any]) -> Iterator[Span]:
