@@ -44,14 +44,14 @@ def test_patterns_leave_no_notation_and_variants_keep_counts_on_numbers(language
 def test_no_wording_of_an_evaluation_briefing_is_learnt_from():
     def read(pattern):
         texts = ["云溪大桥封闭！"] if pattern.startswith("briefings") else ["云溪大桥封闭", "云溪停电"]
-        return {pattern: [{"id": "0", "text": text} for text in texts]}
+        return {pattern: [{"id": "unlabelled", "text": text} for text in texts]}
 
     texts = {post.text for post in shipped_sources(CHINESE, read).unlabelled}
     assert "云溪停电" in texts and "云溪大桥封闭" not in texts
 
 
 @pytest.mark.slow
-def test_a_reader_learns_a_jargon_from_labels_and_a_teacher(tmp_path):
+def test_a_reader_learns_a_jargon_from_labels_and_a_teacher():
     import transformers
 
     from crisiswire_engine.training.reader.trainer import ReaderTrainer, Schedule
@@ -70,6 +70,6 @@ def test_a_reader_learns_a_jargon_from_labels_and_a_teacher(tmp_path):
     sources = Sources(
         posts, [type(post)(post.text, "", post.answers * float("nan"), trust=(0, 0, 0)) for post in posts], lines
     )
-    reader = ReaderTrainer(sources, ENGLISH, Schedule(teacher_epochs=30, epochs=60)).train(model, tokenizer)
+    reader = ReaderTrainer(sources, ENGLISH, Schedule(teacher_epochs=15, epochs=40)).train(model, tokenizer)
     scores = f1_scores(reader, Patterns(lines, 2).posts(20))
     assert min(scores[kind][0] for kind in ("count", "place", "call", "call's address")) > 0.9

@@ -48,12 +48,12 @@ def fit(network: nn.Module, epoch: Callable[[], list[Lesson]], epochs: int, unit
     network.eval()
 
 
-@torch.no_grad()
 def taught(teacher: nn.Module, lessons: Sequence[Lesson]) -> list[Lesson]:
     """The teacher's probabilities make up whatever trust a post's own labels lack."""
     result = list(lessons)
     for group in groups(lessons, 2048, np.random.default_rng(0)):
-        answers = probabilities(teacher(batch_of([lessons[index] for index in group])))
+        with torch.no_grad():
+            answers = probabilities(teacher(batch_of([lessons[index] for index in group])))
         for index, units, posts in zip(group, *answers, strict=True):
             own = lessons[index]
             units = units[: len(own.units)].copy()

@@ -32,7 +32,7 @@ SURE, GATE_LOSS = 0.8, 0.004
 
 class Schedule(NamedTuple):
     teacher_epochs: int = 4
-    epochs: int = 24
+    epochs: int = 28
     taught_an_epoch: int = 12_000
     posts_a_pattern: int = 30
     seed: int = 0
