@@ -81,7 +81,7 @@ class Overlaps:
         terms = [doc.once(_first_terms) for doc in docs]
         words, columns = np.unique(np.concatenate(terms), return_inverse=True)
         self._columns, self._bounds = columns.astype(np.uint32), np.cumsum([0, *map(len, terms)])
-        self._weights = (0.5 + counts.idf(words)).astype(np.float32)
+        self._weights = (0.1 + counts.idf(words)).astype(np.float32)
         self._sizes = np.maximum(weight_sums(self._weights, self._columns, self._bounds), 1e-6)
 
     def of(self, index: int) -> Floats:
