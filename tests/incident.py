@@ -63,7 +63,8 @@ def new_toll(value):
 def report():
     """What fills the rest of a briefing: a reopening, a rumour, a helpline, and a count for one town."""
     texts = [
-        "Tanner Bridge has reopened to traffic in Carlisle",
+        "Tanner Bridge in Carlisle has reopened",
+        "Tanner Bridge is open again after repairs, Carlisle council says",
         "The Thirlmere dam has burst and a wave is heading for Carlisle",
         "Police say reports that the Thirlmere dam has burst are false. The dam has not burst",
         "Carlisle flood emergency helpline: call 555-010-9000 for help and information",

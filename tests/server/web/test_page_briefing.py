@@ -66,10 +66,11 @@ def test_a_figure_agrees_with_its_history_and_the_timeline(page, client, flood):
         expect(page.locator(".history li time").first).to_have_attribute("datetime", when)
         press(page, "Close")
 
+    rivals = "Carlisle floods leave 90 dead", "90 people killed in the Carlisle floods"
     agree("9", ["at least 4"])
     client.ingest(flood, new_toll(14))
     agree("14", ["9", "at least 4"])
-    client.ingest(flood, [Post("Carlisle floods leave 90 dead", author="radio")])
+    client.ingest(flood, [Post(text, author=text) for text in rivals])
     expect(page.locator(".conflict")).to_have_text("or 90")
     agree("14", ["9", "at least 4"])
     go_to(page, "Timeline")
