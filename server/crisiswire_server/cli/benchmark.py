@@ -14,6 +14,7 @@ from tqdm import tqdm
 from crisiswire_server.benchmark import following, growth, reading, throughput
 from crisiswire_server.benchmark.corpus import Corpus
 from crisiswire_server.benchmark.rig import Row
+from crisiswire_server.cli.feeding import sigterm_as_interrupt
 from crisiswire_server.cli.file_options import file_options
 from crisiswire_server.files import FilePost, ReadOptions, read_posts
 from crisiswire_server.samples import SAMPLES
@@ -42,6 +43,7 @@ type Table = dict[str, dict[str, str]]
 @click.option("--only", type=click.Choice(PARTS), multiple=True, help="Run only these parts.")
 @click.option("--baseline", default="", metavar="COMMAND", help="Another server, given --listen and --data-dir.")
 @file_options
+@sigterm_as_interrupt()
 def benchmark(
     english: Path | None,
     chinese: Path | None,
