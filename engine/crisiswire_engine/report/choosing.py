@@ -18,6 +18,7 @@ COVERED = 0.3
 NEAR, SAME = 0.4, 0.7
 """Overlaps from which two posts may be about one thing, and from which one is no use beside the other."""
 NOVELTY_POWER = 8
+SAME_CATEGORY = 0.9
 RETOLD = 0.3
 """For a post all of whose numbers are told."""
 SURE_SHARE, SURE_WORTH = 0.03, 1.5
@@ -49,11 +50,15 @@ class Chooser:
         self._told: set[Hashable] = set()
         self._numbers: set[int] = set()
         self._numbered = {at: numbers for at, doc in enumerate(docs) if (numbers := doc.once(merit.numbers))}
+        self._categories = np.array([doc.post.category for doc in docs])
         self._topics = Counter[int]()
         self._unwieldy: list[int] = []
         self._unworded: list[int] = []
 
     def __iter__(self) -> Iterator[Line]:
+        tolls = self._editor.tolls() if self._disaster and not self._ranking.leads else ()
+        if tolls and (line := self._best(np.array([doc.post.seq in tolls for doc in self._docs]))):
+            yield line
         for share, typical in self._ranking.leads:
             if share < SURE_SHARE:
                 typical = typical[[self._docs[at].study.worth >= SURE_WORTH for at in typical]]
@@ -116,6 +121,7 @@ class Chooser:
         self._topics[topics[index]] += 1
         if self._topics[topics[index]] == self._ranking.lines_per_topic:
             self._merit[topics == topics[index]] = 0
+        self._merit[self._categories == doc.post.category] *= SAME_CATEGORY if self._disaster else 1
         self._cover.take(index)
         self._told |= self._editor.facts(doc)
         self._numbers |= doc.once(merit.numbers)

@@ -52,6 +52,12 @@ class Editor:
         totals = (count for situation in self._situations for count in situation.totals)
         return {fact.seq for count in totals if not count.conflicting for fact in count.reports}
 
+    def tolls(self) -> set[int]:
+        """The posts that give the main event's first total, with which a report leads."""
+        return {
+            fact.seq for situation in self._situations[:1] for count in situation.totals[:1] for fact in count.reports
+        }
+
     def worth(self, line: Line) -> float:
         """Of what the line shows, where editing left out much of its post."""
         doc = line.source

@@ -16,9 +16,9 @@ LEAST_WORTH = 0.35
 MOST_AUTHORS = 16
 LATEST = 2.0
 """How much more the latest candidate is worth than the earliest."""
-AGEING, HALF_DAY = 0.8, 12 * HOUR
-"""Worth falls by this power of a post's age in half days, and twice as fast for a forecast or a warning."""
-FAVOURED, DOUBTFUL = 2.0, 0.25
+AGEING, HALF_DAY = 0.4, 12 * HOUR
+"""Worth falls by this power of a post's age in half days, and three times as fast for a forecast or a warning."""
+FAVOURED, DOUBTFUL = 3.0, 0.1
 CUT_OFF = 0.6
 SOCIAL_SHARE = 0.15
 
@@ -44,11 +44,11 @@ def substance(docs: Sequence[Doc]) -> Floats:
 
 
 def currency(docs: Sequence[Doc], headlines: Set[int]) -> Floats:
-    """How likely each is still to hold. Aid that was given stays given."""
+    """How likely each is still to hold."""
     times, category = np.array([(moment(doc.post), doc.post.category) for doc in docs]).T
     order = times.argsort(kind="stable")
     passing = (category == Category.CAUTION_AND_ADVICE) | [Flag.FORECAST in doc.study.flags for doc in docs]
-    ageing = AGEING * np.where(passing, 2, category != Category.AID)
+    ageing = AGEING * np.where(passing, 3, 1)
     fresh = LATEST ** (order.argsort() / len(docs)) * (1 + (times.max() - times) / HALF_DAY) ** -ageing
     leading = [doc.post.seq in headlines for doc in docs]
     return np.asarray(fresh * np.where(leading, FAVOURED, np.where(_measured_again(docs, order), DOUBTFUL, 1)))
