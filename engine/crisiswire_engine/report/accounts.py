@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from crisiswire_engine.archive import Archive
-from crisiswire_engine.facts.belief import CLOSE
+from crisiswire_engine.facts.belief import CLOSE, FRACTION
 from crisiswire_engine.facts.clues import clues_in, stories
-from crisiswire_engine.facts.counts import PARTIAL, SUBSET
+from crisiswire_engine.facts.counts import BREAKDOWN, PARTIAL, SUBSET
 from crisiswire_engine.facts.event import LINKED, Event
 from crisiswire_engine.facts.events import Events
 from crisiswire_engine.facts.figures import LIFETIME
@@ -60,9 +60,9 @@ class Account:
 
     @cached_property
     def overtaken(self) -> bool:
-        ages = [self.event.now - fact.time > LIFETIME.get(Tag(fact.kind), math.inf) for fact in self.counts]
-        # "Dozens dead" is older than a toll that has moved since.
         totals, written = self.event.trackers.figures.totals, moment(self.part.post)
+        ages = [self.event.now - written > LIFETIME.get(Tag(kind), math.inf) for kind in self._spanned]
+        # "Dozens dead" is older than a toll that has moved since.
         rough = (self._spanned & totals.keys()) - {fact.kind for fact in self.counts}
         return (
             (bool(ages) and all(ages))
@@ -89,17 +89,21 @@ class Account:
         return bool(count.traits & (PARTIAL | SUBSET) or (count.place and not self.event.principal(count.place)))
 
     def _is_old_count(self, count: Fact) -> bool:
-        """A speaker's town is often taken for a count's place, so an earlier total is old whatever its place."""
+        """A speaker's town is often taken for a count's place, so whatever its place, a count is old if it was once
+        the total, or was most of a toll that has risen since."""
         figures = self.event.trackers.figures
         if count.kind not in figures.totals or count.value == (held := figures.held(count.kind)):
             return False
         if (count.value > held * CLOSE and figures.totals[count.kind].steps) or not self._is_part(count):
             return not count.traits & SUBSET
-        if count.traits & (PARTIAL | SUBSET):
+        if count.traits & (BREAKDOWN | SUBSET):
             return False
+        steps = figures.totals[count.kind].steps
+        if count.kind not in LIFETIME and count.value * FRACTION > held and steps and steps[-1].time > count.time:
+            return True
         there = figures.places.get((count.kind, count.place[-1]))
         later = there and any(each.time > count.time and each.value > count.value * CLOSE for each in there.reports)
-        earlier = (step.value for step in figures.totals[count.kind].steps if step.value != held)
+        earlier = (step.value for step in steps if step.value != held)
         return bool(later) or any(value / CLOSE <= count.value <= value * CLOSE for value in earlier)
 
     def _is_old_state(self, fact: Fact) -> bool:

@@ -11,7 +11,7 @@ from crisiswire_engine.facts.groups import outweighs
 from crisiswire_engine.facts.ledger import Ledger
 from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.facts.statuses import WARNING_LIFETIME
-from crisiswire_engine.labels import Flag
+from crisiswire_engine.labels import Flag, Tag
 from crisiswire_engine.pipeline import Line
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.report.accounts import Account
@@ -53,10 +53,9 @@ class Editor:
         return {fact.seq for count in totals if not count.conflicting for fact in count.reports}
 
     def tolls(self) -> set[int]:
-        """The posts that give the main event's first total, with which a report leads."""
-        return {
-            fact.seq for situation in self._situations[:1] for count in situation.totals[:1] for fact in count.reports
-        }
+        """The posts that give the main event's dead, with which a report leads."""
+        totals = (count for situation in self._situations[:1] for count in situation.totals[:1])
+        return {fact.seq for count in totals if count.kind == Tag.DEAD for fact in count.reports}
 
     def worth(self, line: Line) -> float:
         """Of what the line shows, where editing left out much of its post."""
@@ -95,7 +94,7 @@ class Editor:
         account = self._account(doc)
         if doc.post.seq in self._denied or (account and account.overtaken):
             return True
-        if Flag.FORECAST in doc.study.flags and not (account and account.counts):
+        if Flag.FORECAST in doc.study.flags and not doc.spans(Tag.DEAD):
             events = [account.event] if account else self._events.all
             if any(event.now - moment(doc.post) > WARNING_LIFETIME for event in events):
                 return True
