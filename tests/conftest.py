@@ -6,6 +6,17 @@ import pytest
 
 from serving import in_process
 
+SLOW = (
+    "tests/client/test_connection.py",
+    "tests/engine/dcbrts/test_optional_models.py",
+    "tests/engine/training/",
+    "tests/server/cli/",
+    "tests/server/collect/",
+    "tests/server/storage/test_postgres.py",
+    "tests/server/test_security.py",
+)
+"""Where nearly every test starts a process, waits for a peer or needs an extra."""
+
 # A shell ignores SIGINT in its background jobs, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -36,6 +47,13 @@ def hook():
 @pytest.fixture
 def stream():
     return f"test-{uuid.uuid4().hex[:8]}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(SLOW) or "[postgres" in item.name or "-postgres]" in item.name:
+            item.add_marker("slow")
 
 
 def _fail_skips_in_ci(report):

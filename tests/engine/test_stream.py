@@ -71,6 +71,7 @@ def test_batches_restarts_and_questions_change_nothing(choice):
     assert troubled.lines() == calm.add(texts).lines() != []
 
 
+@pytest.mark.slow
 def test_state_stops_growing_and_holds_no_text():
     stream, sizes = Stream(), []
     for seed in range(3):

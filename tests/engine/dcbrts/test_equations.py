@@ -146,6 +146,7 @@ def test_textbook_rankings_order_every_post(method):
     assert method == "lexrank" or order[-1] == 0
 
 
+@pytest.mark.slow
 def test_textbook_rankings_are_the_same_in_every_process():
     code = """if True:
         import random

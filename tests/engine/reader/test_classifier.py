@@ -144,6 +144,7 @@ def test_the_shipped_models_are_small_and_named_by_their_content():
     assert Classifier.shipped(ENGLISH) is Classifier.shipped(ENGLISH)
 
 
+@pytest.mark.slow
 def test_serving_imports_no_framework():
     code = (
         "import sys; from crisiswire_engine.reader import Classifier;"

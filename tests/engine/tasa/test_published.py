@@ -77,6 +77,7 @@ def test_tags_cover_the_text(text, tagger):
     assert all(text[word.start : word.end] == word.text for word in words)
 
 
+@pytest.mark.slow
 def test_jieba_leaves_the_temporary_folder_alone(tmp_path):
     program = "from crisiswire_engine.tasa.tagging import tag; print(tag('发生地震', 'jieba')[0].tag)"
     result = subprocess.run([sys.executable, "-c", program], env={"TMPDIR": str(tmp_path)}, capture_output=True)

@@ -14,6 +14,8 @@ from crisiswire_engine.text.tokens import tokenize
 from crisiswire_server.cli.labelled import read_examples
 from crisiswire_server.cli.train import train
 
+pytest.importorskip("tensorflow")
+
 # A jargon that the shipped model cannot know.
 FACTS = [" ".join(words) for words in itertools.permutations("zorp blick 12 frum quax".split(), 3)]
 FEELINGS = [" ".join(words) + "!" for words in itertools.permutations("mimsy vorp we tove snib".split(), 3)]
