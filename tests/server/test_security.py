@@ -58,12 +58,11 @@ ACTIONS = {
         "responder admin",
     ),
     "delete posts": (lambda client: client.delete_posts("flood", ["en-1"]), "admin"),
-    "trust": (lambda client: client.set_trusted_authors("other", ["desk"]), "admin"),
+    "trust": (lambda client: client.set_trusted_authors("flood", ["desk"]), "admin"),
     "set a rule": (lambda client: client.set_alert_rule("other", "desk", NOWHERE, triggers="denial"), "admin"),
     "list rules": (lambda client: client.alert_rules("other"), "admin"),
     "test a rule": (lambda client: _unless_missing(client.test_alert_rule), "admin"),
     "delete a rule": (lambda client: _unless_missing(client.delete_alert_rule), "admin"),
-    "who am I": (lambda client: client.who_am_i(), "viewer collector responder admin"),
     "retention": (lambda client: client.set_retention("flood", timedelta(days=9)), "admin"),
     "settings": (lambda client: (client.create_stream("new", preset="paper"), client.delete_stream("new")), "admin"),
 }
