@@ -168,7 +168,7 @@ class OwnedLog(Log):
         self.shelf.committed()
 
     def copy_from(self, source: LogView) -> None:
-        """Fill this empty log with another's content. The snapshot and the shelf are caches, and are left out."""
+        """Fill this empty log with another's content. The snapshot comes too: after a deletion, a replay may differ."""
         for page in batched(source.records(), PAGE_RECORDS, strict=False):
             with self._writing(self.totals) as session:
                 for record in page:
@@ -177,6 +177,11 @@ class OwnedLog(Log):
             self.put_entries((kind, key, content) for key, content in source.entries(kind))
         self._filed = source.totals()
         self.put_marks(source.marks())
+        if source.format >= 2 and (snapshot := source.snapshot()):
+            for rows in source.shelf_pages():
+                with self._writing(self.totals) as session:
+                    session.executemany("INSERT INTO shelf VALUES (?, ?, ?)", [(self._key, *row) for row in rows])
+            self.save_snapshot(snapshot)
 
     def _rewrite(self, seqs: Sequence[int], changed: Callable[[Record, list[int]], Record]) -> None:
         totals = self.totals

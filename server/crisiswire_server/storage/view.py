@@ -145,6 +145,13 @@ class LogView:
         sql = f"SELECT {', '.join(StoredMark._fields)} FROM marks WHERE stream = ? ORDER BY id"
         return [StoredMark(*row) for row in self.session.execute(sql, [self.key]).fetchall()]
 
+    def shelf_pages(self) -> Iterator[list[tuple[bytes, bytes]]]:
+        sql = "SELECT key, content FROM shelf WHERE stream = ? AND key >= ? ORDER BY key LIMIT 1024"
+        start = b""
+        while page := self._entry_rows(sql, start):
+            yield page
+            start = page[-1][0] + b"\0"
+
     def snapshot(self) -> Snapshot | None:
         sql = "SELECT next_seq, version, content FROM snapshots WHERE stream = ?"
         row = self.session.execute(sql, [self.key]).fetchone()

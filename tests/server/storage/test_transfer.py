@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from crisiswire import Client
-from crisiswire_server.storage.log import OwnedLog, StoredMark
+from crisiswire_server.storage.log import OwnedLog, Snapshot, StoredMark
 from crisiswire_server.storage.store import Store
 from crisiswire_server.storage.transfer import copy_streams
 from serving import in_process, run
@@ -28,6 +28,8 @@ def contents(store):
                 texts_in(view),
                 view.marks(),
                 view.entries("case"),
+                view.snapshot(),
+                list(view.shelf_pages()),
                 view.posts(range(min(9, view.totals().next_seq))),
             )
 
@@ -39,9 +41,12 @@ def test_a_copy_has_everything_and_can_be_written_to(store, target):
     )
     log.delete([3, 700])
     log.add_mark(StoredMark(1, 5, 2, 0, b"claim"))
+    log.shelf.update({str(number): b"page" for number in range(1100)})
+    log.save_snapshot(Snapshot(1200, "v", b"state"))
     log.put_entries([("case", "1", b"note"), ("rule", "1", b"")])
     assert list(copy_streams(store, target)) == [("empty", 0, ""), ("flood", 1198, "")]
     assert list(contents(target)) == list(contents(store))
+    assert len(claim(target, "flood").shelf) == 1100
     append(claim(target, "flood"), ["later"])
     assert stored_texts(target, "flood") == [*stored_texts(store, "flood"), "later"]
 
