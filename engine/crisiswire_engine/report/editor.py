@@ -21,7 +21,7 @@ from crisiswire_engine.report.merit import LEAST_WORTH
 from crisiswire_engine.report.situation import Situation
 
 MOSTLY = 0.8
-APART_POWER, STRAY_POWER, NO_EVENT = 0.15, 0.5, 0.1
+APART_POWER, STRAY_POWER, NO_EVENT = 0.15, 1.0, 0.1
 """A line counts by its event's share of the main one's posts to such a power, or for so much if it is of no event."""
 FEWEST_POSTS = 3
 VAGUE = 0.05
