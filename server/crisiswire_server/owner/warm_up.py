@@ -5,7 +5,7 @@ import numpy as np
 from crisiswire_engine.memory import MemoryStream, Post
 from crisiswire_engine.models import Models
 from crisiswire_engine.report.briefing import Query
-from crisiswire_engine.text.search import containing_all
+from crisiswire_engine.text.search import containing_all, folded_lines
 from crisiswire_server.owner.id_index import IdIndex
 from crisiswire_server.owner.intake import keys_of
 
@@ -24,3 +24,5 @@ def warm_up(models: Models) -> None:
     index.add(keys, np.arange(len(keys)))
     index.find(keys)
     containing_all("éa".encode(), np.full(1, 3), ["é", "a"], np.ones(1, np.bool_))
+    lines = folded_lines(b"Nepal", np.full(1, 5), np.ones(1, np.bool_))
+    models.gazetteer.may_name(models.gazetteer.candidates("Nepal")[0], *lines)
