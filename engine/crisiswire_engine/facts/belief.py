@@ -109,16 +109,17 @@ def _plausible(kind: Tag, value: Value, lower: list[Value]) -> bool:
     crowded = value.reports[-1].traits & CROWDED
     if crowded and backing == 1 and value.reports[-1].traits & BREAKDOWN:
         return False
-    authors, places = {fact.author for fact in value.backers}, {fact.place for fact in value.reports}
+    authors, places = {fact.author for fact in value.backers}, {f.place for f in value.reports if f.place}
     anchors = [
         (each, others)
         for each in lower
         if each.value and (others := [fact for fact in each.reports if fact.author not in authors])
         if each.first <= value.first or len(each.backers) > 1
-        if crowded or value.partial or not each.partial or any(fact.place and fact.place in places for fact in others)
+        if crowded or value.partial or not each.partial or 2 * sum(f.place in places for f in others) > len(others)
     ]
     if not anchors:
-        return not (crowded and backing == 1 and (value.partial or value.feared or kind == Tag.TRAPPED))
+        firm = [f for f in value.backers if not f.traits & (UNSURE | PARTIAL) and f.standing < Standing.FEARED]
+        return not crowded or (backing > 1 if kind == Tag.DEAD and not firm else bool(firm) and kind != Tag.TRAPPED)
     anchor, others = anchors[-1]
     support = voices(fact for each, others in anchors if 2 * each.value >= anchor.value for fact in others)
     limit = (
@@ -156,6 +157,8 @@ def _overturns(kind: Tag, rival: Value, value: Value) -> bool:
     if rival.partial and not (corrects and rival.reports[-1].place == value.reports[-1].place):
         return False
     if not (corrects or kind in HALF_LIFE or rival.value * CLOSE < value.value) or (rival.value == 1 and not corrects):
+        return False
+    if rival.value and not corrects and later[-1].traits & CROWDED and voices(later) == 1 < voices(value.backers):
         return False
     turn = min(fact.time for fact in later)
     backers = [fact for fact in value.backers if fact.value > rival.value and fact not in later]

@@ -171,7 +171,8 @@ class Event(Record):
             traits |= INNER
         if count.place and traits & INNER:
             _count(self.inner, count.place[-1:])
-        if count.place and not self.principal(count.place):
+        # In a small event, word that all are found is taken to be of all.
+        if count.place and (count.value or traits & CROWDED) and not self.principal(count.place):
             traits |= NARROW
         return count if traits == count.traits else structs.replace(count, traits=traits)
 
