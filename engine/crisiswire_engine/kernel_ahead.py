@@ -24,7 +24,7 @@ def start_if_first_run() -> None:
             "Compiling the engine. Set XDG_CACHE_HOME to a folder that can be written, to do this only once."
         )
         return
-    logger.warning("Compiling the engine for this machine. This happens once, and takes about 15 seconds.")
+    logger.warning("Compiling the engine for this machine. This happens once.")
     quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     helper = subprocess.Popen([sys.executable, "-P", "-m", __name__], **quiet)  # type: ignore[call-overload]
     atexit.register(lambda: (helper.kill(), helper.wait()))
