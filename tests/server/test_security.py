@@ -36,7 +36,7 @@ def secured(tmp_path_factory):
 
 def _unless_missing(call):
     with suppress(NotFoundError):
-        call("other", "missing")
+        call("flood", "missing")
 
 
 NOWHERE = f"http://127.0.0.1:{free_port()}/"
@@ -59,8 +59,8 @@ ACTIONS = {
     ),
     "delete posts": (lambda client: client.delete_posts("flood", ["en-1"]), "admin"),
     "trust": (lambda client: client.set_trusted_authors("flood", ["desk"]), "admin"),
-    "set a rule": (lambda client: client.set_alert_rule("other", "desk", NOWHERE, triggers="denial"), "admin"),
-    "list rules": (lambda client: client.alert_rules("other"), "admin"),
+    "set a rule": (lambda client: client.set_alert_rule("flood", "desk", NOWHERE, triggers="denial"), "admin"),
+    "list rules": (lambda client: client.alert_rules("flood"), "admin"),
     "test a rule": (lambda client: _unless_missing(client.test_alert_rule), "admin"),
     "delete a rule": (lambda client: _unless_missing(client.delete_alert_rule), "admin"),
     "retention": (lambda client: client.set_retention("flood", timedelta(days=9)), "admin"),
