@@ -20,7 +20,7 @@ from crisiswire.arguments import enum_names
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 # The default lock is shared between processes, and starts one more to look after it.
-tqdm.set_lock(threading.RLock())  # type: ignore[no-untyped-call]
+tqdm.set_lock(threading.RLock())
 
 
 def plain(text: str) -> str:
