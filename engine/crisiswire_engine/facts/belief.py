@@ -1,7 +1,7 @@
 """Which of the counts that posts give to believe. docs/facts.md explains these rules to users."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from crisiswire_engine.facts.counts import BREAKDOWN, CORRECTION, CROWDED, PARTIAL, SUBSET, UNSURE
@@ -57,11 +57,12 @@ def values_of(facts: Iterable[Fact]) -> list[Value]:
     by_value = defaultdict(list)
     for fact in facts:
         by_value[fact.value].append(fact)
-    values = []
+    values, sums = [], _sums(by_value)
     for value, given in sorted(by_value.items()):
         reports = [fact for fact in given if fact.standing <= Standing.FEARED and not fact.traits & SUBSET]
         vouched = any(fact.trusted or fact.verified for fact in reports)
-        if reports and (vouched or len(reports) == len(given) or not _doubted(given, reports)):
+        doubted = value in sums or (len(reports) < len(given) and _doubted(given, reports))
+        if reports and (vouched or not doubted):
             partial = 3 * sum(bool(fact.traits & PARTIAL) for fact in reports) > len(reports)
             feared = 2 * sum(fact.standing == Standing.FEARED for fact in reports) >= len(reports)
             values.append(Value(value, reports, reports, partial, feared, vouched))
@@ -85,6 +86,14 @@ def believe(kind: Tag, values: Sequence[Value]) -> Value | None:
         if not any(_overturns(kind, rival, value) for rival in credible if rival.value < value.value):
             return value
     return None
+
+
+def _sums(by_value: Mapping[int, list[Fact]]) -> set[int]:
+    """What a post's toll and an earlier disaster's beside it add up to."""
+    past = [given for given in by_value.values() if given[0].standing == Standing.PAST]
+    return {
+        given[0].value + fact.subject[0] for given in past for fact in given if fact.kind == Tag.DEAD and fact.subject
+    }
 
 
 def _doubted(given: list[Fact], reports: list[Fact]) -> bool:

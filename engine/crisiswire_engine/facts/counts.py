@@ -51,7 +51,9 @@ def extract_counts(scene: Scene) -> Iterator[Fact]:
         if larger := [places[other] for other, more in found if more > value and _outweighs(other, span)]:
             elsewhere = place and not any(each and inside(each.where, place.where) for each in larger)
             traits |= BREAKDOWN | INNER * bool(elsewhere)
-        standing = Standing.PAST if _of_an_earlier_year(scene, span, found) else span.standing
+        standing = (
+            Standing.PAST if _of_an_earlier_year(scene, span, found) or _of_several(scene, span) else span.standing
+        )
         traits |= UNSURE * (span.score < SURE)
         yield scene.fact(span.tag, value, (span.start, span.end), place, standing=standing, traits=traits, subject=toll)
     if flags & ANY_ENDING:
@@ -86,6 +88,11 @@ def _whole(doc: Doc, span: Span) -> Span:
 def _under_orders(doc: Doc, span: Span) -> bool:
     planned = span.tag == Tag.EVACUATED and span.standing == Standing.FORECAST
     return planned and bool(doc.language.words.ordered.search(doc.folded, max(span.start - 60, 0), span.end + 60))
+
+
+def _of_several(scene: Scene, span: Span) -> bool:
+    start = max(scene.sentence((span.start, span.end))[0], span.start - YEAR_REACH // 3)
+    return bool(scene.doc.language.words.several.search(scene.doc.folded, start, span.start))
 
 
 def _of_an_earlier_year(scene: Scene, span: Span, counts: list[tuple[Span, int]]) -> bool:

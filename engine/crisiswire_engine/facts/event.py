@@ -32,7 +32,7 @@ SIDE_INCIDENTS = {"avalanche", "landslide", "collapse", "crash", "tornado"}
 WIDE_HAZARDS = {"earthquake", "storm", "flood", "tsunami"}
 
 MOST_CLUES, MOST_ALIASES = 96, 32
-LINK, LINKED, CONFLICT = 3.0, 2.0, -3.0
+LINK, LINKED, FAR, CONFLICT = 3.0, 2.0, -2.75, -3.0
 YOUNG, CROWD, OLD = 8, 40, 64
 QUIET = 30 * DAY
 AROUND = list(product((-1, 0, 1), repeat=2))
@@ -136,7 +136,7 @@ class Event(Record):
             return
         clues = finding.clues
         self.findings += 1
-        if fit >= LINKED or self.findings <= YOUNG or not self.placed:
+        if fit >= LINKED or (fit >= 0 and self.findings <= YOUNG) or not self.placed:
             self._learn(clues, finding.seq)
         trackers = self.trackers.each()
         for tracker, fact in facts:
@@ -245,7 +245,7 @@ class Event(Record):
             row, column = spot.cell
             if sum([self.cells.get((row + i, column + j), 0) for i, j in AROUND]) >= often:
                 return LINK - 1
-        return 1 if 3 * sum(self.cells.values()) < at_home else -1
+        return 1 if 3 * sum(self.cells.values()) < at_home else FAR
 
 
 def _is_wide(spot: Spot) -> bool:

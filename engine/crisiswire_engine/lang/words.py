@@ -24,6 +24,8 @@ class Words:
     """Matches what stands between two counts of people who are to be added up, in folded text."""
     year: re.Pattern[str]
     """Finds, in folded text, a year in which something is said to have happened."""
+    several: re.Pattern[str]
+    """Finds, in folded text, that several accidents are spoken of together."""
     ordered: re.Pattern[str]
     """Finds, in folded text, that people have been ordered out."""
     hashtag: re.Pattern[str]

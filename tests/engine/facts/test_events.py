@@ -47,6 +47,11 @@ def test_a_foreign_speaker_or_a_possessive_founds_no_event():
     assert tolls(Scripted("0 a 2 Cyclone Vela kills {D=5} people", "1 b 2 Cyclone Velas toll is {D=7} now")) == [[7]]
 
 
+def test_a_far_province_has_its_own_event():
+    near = [f"{i} a{i} 2 Flood in {{p=Oregon}} kills {{D=9}} people, take {i}" for i in range(3)]
+    assert tolls(Scripted(*near, "4 b 2 Flood in {p=Florida} kills {D=30} people")) == [[9], [30]]
+
+
 def test_each_country_and_each_story_of_a_post_goes_to_its_own_event():
     stream = Scripted(
         *CHILE, "6 x 2 {D=50} dead in {p=Chile} quake. Meanwhile a quake in {p=Greece} killed {D=55} people"

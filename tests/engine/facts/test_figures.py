@@ -96,6 +96,14 @@ def test_the_missing_who_are_found_dead_are_not_counted_twice():
     assert Scripted(*said(11, by="ab", kind="M"), *said(11, by="cd", hours=3)).value(MISSING) is None
 
 
+def test_a_sum_over_several_disasters_is_no_toll():
+    both = "1 b 2 {p=Brannock} flood kills {D=4} people. The one last spring killed {Dp=15} there"
+    assert Scripted(*said(4, by="a"), both, *said(19, by="xyz", hours=2)).value(DEAD) == 4
+    assert Scripted("0 a 2 {p=青岚}一个月三起煤矿事故，{D=40}人死亡").value(DEAD) is None
+    rise = "1 b 2 {p=Brannock} flood toll is up from {Dp=4} to {D=15} people"
+    assert Scripted(*said(4, by="a"), rise, *said(19, by="xyz", hours=2)).value(DEAD) == 19
+
+
 def test_a_leap_stands_once_several_report_it_or_time_has_passed():
     assert Scripted(*FIVE_SAY_20, *said(400, by="xyz", hours=1)).value(DEAD) == 400
     assert Scripted(*FIVE_SAY_20, *said(70, by="x", hours=48)).value(DEAD) == 70

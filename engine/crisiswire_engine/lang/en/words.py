@@ -49,6 +49,7 @@ WORDS = Words(
         r" ?(?:(?!of\b|us\b|people|persons)[a-z]+ ?){1,2}(?:,? ?(?:and|plus|&|\+)|,|(?<=adults )|(?<=adult )) ?"
     ),
     year=re.compile(r"[12](?<!since .)(?<!than .)(?<![\d,.$/-].)[09]\d\d(?![\d,/-]|\.\d| (?:peop|home|hous|fam))"),
+    several=re.compile(r"(?:separate|unrelated|both) (?:accidents|incidents|crashes|disasters)"),
     ordered=re.compile(r"\border|told to|mandatory"),
     hashtag=re.compile(r"#\w{3,}"),
     next_story=re.compile(r"[①-⑳•]"),

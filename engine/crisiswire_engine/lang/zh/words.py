@@ -34,6 +34,7 @@ WORDS = Words(
     storm=re.compile(r"[台颱飓颶][风風] ?[“\"「『]([^”\"」』]{2,4})[”\"」』]"),
     more_people=re.compile(r"[个名位]?(?:大人|老人|小孩|孩子|儿童|婴儿|孕妇|男|女)[,、和加+ ]?"),
     year=re.compile(r"[12](?<!\d.)[09]\d\d(?=年(?![^，。]{0,6}以来))"),
+    several=re.compile("[两三四五六七八九十多各类2-9]起[^，。]{0,8}(?:事故|矿难)"),
     ordered=re.compile("下令|责令|撤离令"),
     hashtag=re.compile(r"#[^#]{2,30}#"),
     next_story=re.compile(
