@@ -136,7 +136,8 @@ class Event(Record):
             return
         clues = finding.clues
         self.findings += 1
-        if fit >= LINKED or (fit >= 0 and self.findings <= YOUNG) or not self.placed:
+        linked = fit >= LINKED or (fit >= 0 and self.findings <= YOUNG)
+        if (linked and not _is_list(clues)) or not self.placed:
             self._learn(clues, finding.seq)
         trackers = self.trackers.each()
         for tracker, fact in facts:
@@ -246,6 +247,10 @@ class Event(Record):
             if sum([self.cells.get((row + i, column + j), 0) for i, j in AROUND]) >= often:
                 return LINK - 1
         return 1 if 3 * sum(self.cells.values()) < at_home else FAR
+
+
+def _is_list(clues: Clues) -> bool:
+    return len(clues.hazards) > 1 and len({spot.where[:2] for spot in clues.spots if len(spot.where) > 1}) > 1
 
 
 def _is_wide(spot: Spot) -> bool:
