@@ -29,7 +29,7 @@ class Line:
     borrowed: tuple[Doc, ...] = ()
     """Other posts that gave words to `text`."""
     unwieldy: bool = False
-    """It could not be shortened safely, and should wait until the others have had their turn."""
+    """It could not be shortened safely, and so counts for less."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ NEAR, SAME = 0.4, 0.7
 """Overlaps from which two posts may be about one thing, and from which one is no use beside the other."""
 NOVELTY_POWER = 8
 SAME_CATEGORY = 0.9
+UNWIELDY = 0.3
 RETOLD = 0.3
 """For a post all of whose numbers are told."""
 SURE_SHARE, SURE_WORTH = 0.03, 1.5
@@ -52,7 +53,6 @@ class Chooser:
         self._numbered = {at: numbers for at, doc in enumerate(docs) if (numbers := doc.once(merit.numbers))}
         self._categories = np.array([doc.post.category for doc in docs])
         self._topics = Counter[int]()
-        self._unwieldy: list[int] = []
         self._unworded: list[int] = []
 
     def __iter__(self) -> Iterator[Line]:
@@ -68,9 +68,6 @@ class Chooser:
                 yield line
         while line := self._best(self._worthy):
             yield line
-        for index in self._unwieldy:
-            if not self._repeats(index) and self._take(index):
-                yield self._lines[index]
         # A stream may as yet have only a post that was cut short, and that is better than no summary.
         for index in self._unworded[:1] if not self._draft.lines else ():
             if self._draft.offer(line := Line(self._docs[index].tidied, self._docs[index], edited=False)):
@@ -81,13 +78,9 @@ class Chooser:
         while not self._draft.full and (scores := gains * favour * self._merit)[index := int(scores.argmax())] > 0:
             if index not in self._lines:
                 self._merit[index] *= self._examine(index)
-            elif self._repeats(index):
-                self._merit[index] = 0
             else:
                 self._merit[index] = 0
-                if self._lines[index].unwieldy:
-                    self._unwieldy.append(index)
-                elif self._take(index):
+                if not self._repeats(index) and self._take(index):
                     return self._lines[index]
         return None
 
@@ -108,11 +101,12 @@ class Chooser:
             self._unworded.append(index)
             return 0
         self._lines[index] = line
+        kept = UNWIELDY if line.unwieldy else 1
         if not self._disaster:
-            return 1
+            return kept
         worth = min(editor.worth(line), doc.study.worth)
         self._worthy[index] = not editor.is_chatter(doc, worth)
-        return float(editor.weight(doc) * ((worth + 0.05) / (doc.study.worth + 0.05)) ** 2)
+        return float(kept * editor.weight(doc) * ((worth + 0.05) / (doc.study.worth + 0.05)) ** 2)
 
     def _take(self, index: int) -> bool:
         if not self._draft.offer(self._lines[index]):

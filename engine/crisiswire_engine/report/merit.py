@@ -20,6 +20,8 @@ AGEING, HALF_DAY = 0.4, 12 * HOUR
 """Worth falls by this power of a post's age in half days, and three times as fast for a forecast or a warning."""
 FAVOURED, DOUBTFUL = 3.0, 0.1
 CUT_OFF = 0.6
+HEADLINE_MARK, BULLETIN = "【", 1.5
+"""News desks on Weibo put a headline in these brackets."""
 SOCIAL_SHARE = 0.15
 
 
@@ -30,8 +32,9 @@ def is_disaster(docs: Sequence[Doc]) -> bool:
 
 
 def form(docs: Sequence[Doc], scores: Floats, authors: Ints) -> Floats:
-    """By the paper's score, by how many posted it, and by whether it is whole."""
+    """By the paper's score, by how many posted it, and by whether it is a whole bulletin."""
     whole = np.where([doc.cut_off for doc in docs], CUT_OFF, 1)
+    whole *= np.where([HEADLINE_MARK in doc.cleaned[:40] for doc in docs], BULLETIN, 1)
     return np.asarray(whole * ((0.1 + scores / scores.max(initial=1e-9)) * np.minimum(authors, MOST_AUTHORS)) ** 0.25)
 
 

@@ -99,7 +99,8 @@ def test_a_lines_own_post_is_its_first_source():
 
 
 def test_a_digest_gives_only_the_part_about_this_event():
-    digest = "5 c 2 晨间简讯，今天的新闻有这些 ①某球队夺冠：昨晚比赛结束，主队获胜。②台风“青鸾”致{p=云岭}两座水库漫坝，农田被淹。③油价今起上调。"
+    digest = "5 c 2 晨间简讯，今天的新闻有这些 ①某球队夺冠：昨晚比赛结束，主队获胜。"
+    digest += "②台风“青鸾”致{p=云岭}两座水库漫坝，农田被淹。③油价今起上调。"
     found = items("0 a 2 台风“青鸾”已致{p=云岭}{D=9}人死亡。", digest)
     [line] = [item.line for item in found if item.line.source.post.seq == 1]
     assert (line.text, line.edited) == ("台风“青鸾”致云岭两座水库漫坝，农田被淹。", True)

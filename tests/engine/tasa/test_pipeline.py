@@ -142,9 +142,9 @@ def test_a_cut_off_post_is_shown_only_while_there_is_nothing_else():
     assert live.texts() == ["救援队带着帐篷抵达柳树村。"]
 
 
-def test_a_post_too_long_to_shorten_comes_last():
+def test_a_post_too_long_to_shorten_is_unwieldy_but_not_lost():
     long, short = "青石镇" + "，".join(EVENTS["地震"].split() * 6), "渔船回港避风。"
-    assert Stream([long, short]).texts() == [short, long]
+    assert {line.text: line.unwieldy for line in Stream([long, short]).lines()} == {short: False, long: True}
 
 
 def test_traditional_characters_share_topics_and_are_shown_as_written():
