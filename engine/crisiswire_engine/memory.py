@@ -49,13 +49,9 @@ class MemoryLog:
             self.stored[seq] = StoredPost(
                 *(seq, post.id or str(seq), post.text, post.author, author_key(post.author or f"\0{seq}")),
                 *(arrived if post.time is None else post.time, post.time is not None, code, fingerprint),
-                *(
-                    situational,
-                    Category(category),
-                    urgency,
-                    self._models.classifiers[code].name if code else "",
-                    arrived,
-                ),
+                *(situational, Category(category), urgency),
+                model=self._models.classifiers[code].name if code else "",
+                arrival=arrived,
                 point=post.point,
             )
             self.next_seq += 1

@@ -26,8 +26,8 @@ class DamagedSnapshotError(ValueError):
 
 def snapshot_version(settings: Settings, models: Models, trusted: Sequence[str]) -> str:
     """Changes with the engine's code, the settings, a model or the trusted authors."""
-    parts = *models.classifiers.values(), *models.readers.values(), models.tools(settings.dcbrts).encoder
-    names = [models.gazetteer.name, *(each.name for each in parts), *sorted(trusted)]
+    names = [each.name for parts in (models.classifiers, models.readers) for each in parts.values()]
+    names += models.gazetteer.name, models.tools(settings.dcbrts).encoder.name, *sorted(trusted)
     return xxh3_64_hexdigest(msgspec.json.encode([_code_version(), settings, names]))
 
 

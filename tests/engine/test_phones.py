@@ -100,6 +100,8 @@ def test_counts_ranges_dates_postcodes_and_points_stay(figure, eager):
         "tolls so far: 7 9 11 15 16, then 20 24 31 40",
         "https://example.org/status/1234567890123",
         "call 911",
+        "at -0.2500, -0.00000",
+        "-33.8688,-70.66930 and (-8.40951, -115.18892)",
         "Apt 1204 77002",
         "RT @ana31678380: safe",
         "一二三，加油",

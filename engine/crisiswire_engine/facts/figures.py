@@ -107,7 +107,7 @@ class Figures(Record):
             tally.reconsider(Tag(fact.kind), fact)
         if fact.place and fact.standing <= Standing.FEARED:
             key = fact.kind, fact.place[-1]
-            tally = self.places[key] = self.places.pop(key, None) or Tally()
+            tally = self.places[key] = self.places.pop(key) if key in self.places else Tally()
             tally.add(fact, PLACE_WINDOW)
             if len(self.places) > MOST_PLACES:
                 del self.places[min(self.places, key=lambda key: len(self.places[key].reports))]

@@ -70,7 +70,8 @@ class Marks:
         ends = np.cumsum([len(each) // joined.itemsize for each in terms])
         wholes = np.diff(np.append(np.uint64(0), joined.cumsum())[ends], prepend=np.uint64(0))
         near = ends.searchsorted(np.flatnonzero(np.isin(runs(joined)[1:], anchors)), "right")
-        return [at for at in np.union1d(near, np.flatnonzero(np.isin(wholes, anchors))) if self.may_reach(terms[at])]
+        likely = np.union1d(near, np.flatnonzero(np.isin(wholes, anchors))).tolist()
+        return [at for at in likely if self.may_reach(terms[at])]
 
     def find(self, doc: Doc) -> Mark | None:
         """The latest mark on this post's claim."""

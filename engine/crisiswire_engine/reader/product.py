@@ -28,7 +28,7 @@ def packed(weights: Floats, bias: Floats) -> Values:
     """A layer as it is stored: the weights of each two inputs side by side, as processors take them, then the bias."""
     rows = np.pad(np.vstack([weights, bias]), ((0, 1), (0, -len(bias) % COLUMNS)))
     pairs = rows.reshape(-1, 2, rows.shape[1]).transpose(0, 2, 1)
-    return np.rint(pairs * 2**WEIGHT_BITS).clip(-LARGEST, LARGEST).astype(np.int16, order="C")
+    return np.ascontiguousarray(np.rint(pairs * 2**WEIGHT_BITS).clip(-LARGEST, LARGEST), np.int16)
 
 
 @kernel
@@ -38,7 +38,7 @@ def whole_tiles(rows: int) -> int:
 
 @kernel
 def as_value(total: int) -> np.int16:
-    return np.int16(min(max(np.int32(total + (1 << WEIGHT_BITS - 1)) >> WEIGHT_BITS, -LARGEST), LARGEST))
+    return np.int16(min(max(np.int32(total + (1 << WEIGHT_BITS - 1)) >> WEIGHT_BITS, -LARGEST), LARGEST))  # type: ignore[arg-type]
 
 
 @kernel

@@ -122,7 +122,7 @@ def _rectify(sums: Sums, context: Sums, active: Values, peaks: Values) -> None:
 @kernel
 def _add(sums: Sums, states: Values) -> None:
     for at in range(len(sums)):
-        states[at] = min(max(np.int32(states[at] + as_value(sums[at])), -LARGEST), LARGEST)
+        states[at] = min(max(np.int32(states[at] + as_value(sums[at])), -LARGEST), LARGEST)  # type: ignore[assignment]
 
 
 @kernel

@@ -79,7 +79,7 @@ def _telling_words() -> Hashes:
 
 @cache
 def _japanese_signs() -> Bytes:
-    signs = (sort_table() == KANA).astype(np.uint8)
+    signs: Bytes = (sort_table() == KANA).astype(np.uint8)
     signs[code_points(foreign.ONLY_JAPANESE)] = 1
     signs[code_points(foreign.BORROWED_KANA)] = 0
     return signs

@@ -113,7 +113,7 @@ class Queue:
         return cases[np.lexsort((score[cases], turn[cases]))]
 
     def of_event(self, event_id: str, events: Events, gazetteer: Gazetteer) -> Mask:
-        return np.array(self.event_ids(np.arange(len(self)), events, gazetteer), np.str_) == event_id
+        return np.array([each == event_id for each in self.event_ids(np.arange(len(self)), events, gazetteer)], bool)
 
     def event_ids(self, cases: Ints, events: Events, gazetteer: Gazetteer) -> list[str]:
         """A call seldom names its hazard, so it goes by its place, its hashtag and its day."""

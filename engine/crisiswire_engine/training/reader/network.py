@@ -41,7 +41,7 @@ class Logits(NamedTuple):
     gate: Tensor
 
 
-class Network(nn.Module):
+class Network(nn.Module):  # type: ignore[misc]
     def __init__(self, vectors: Floats, width: int = WIDTH) -> None:
         super().__init__()
         self.vectors = torch.from_numpy(np.pad(vectors, ((FIRST_WORD, 0), (0, 0))))
@@ -88,7 +88,7 @@ class Network(nn.Module):
         shape = (len(values), *[1] * (values.dim() - 2), values.shape[-1])
         return values * functional.dropout(torch.ones(shape), DROPOUT) if self.training else values
 
-    @torch.no_grad()
+    @torch.no_grad()  # type: ignore[untyped-decorator]
     def export(self, words: Hashes) -> TaggerWeights:
         table = self._rows(torch.arange(self.table.num_embeddings)).numpy()
         gate = np.maximum(table[WORD_ROWS:, :GATE_WIDTH], 0)
@@ -101,8 +101,11 @@ class Network(nn.Module):
             words,
             *quantize(table[:, GATE_WIDTH:], LEVELS),
             np.array(taps),
-            *(np.array([packed(*_arrays(layer)) for layer in layers]) for layers in (self.contexts, self.mixes)),
-            *(packed(*_arrays(layer)) for layer in (self.unit_output, self.post_hidden, self.post_output)),
+            np.array([packed(*_arrays(layer)) for layer in self.contexts]),
+            np.array([packed(*_arrays(layer)) for layer in self.mixes]),
+            packed(*_arrays(self.unit_output)),
+            packed(*_arrays(self.post_hidden)),
+            packed(*_arrays(self.post_output)),
             np.rint(gate / steps).astype(np.int8, order="C"),
             packed(hidden * steps[:, None] * 2 ** (VALUE_BITS - GATE_SHIFT), bias),
             packed(*_arrays(self.gate_output)),

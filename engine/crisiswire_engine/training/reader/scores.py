@@ -17,7 +17,7 @@ def f1_scores(reader: Reader, posts: Sequence[Marked]) -> dict[str, tuple[float,
     tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for post, study in zip(posts, reader.study(tokenize([post.text for post in posts], reader.language)), strict=True):
         flags = Flag(sum(flag for flag, answer in zip(Flag, post.answers, strict=False) if answer > 0))
-        wanted = set(_findings(post.text, flags, post.answers[WORTHS].argmax(), post.spans))
+        wanted = set(_findings(post.text, flags, int(post.answers[WORTHS].argmax()), post.spans))
         found = set(_findings(post.text, study.flags, study.worth, study.spans))
         for side, findings in (("wanted", wanted), ("found", found), ("both", wanted & found)):
             for kind, _ in findings:

@@ -15,7 +15,7 @@ KEPT_LAYERS, TUNED_LAYERS = 9, 4
 """Of a deeper transformer, to save time."""
 
 
-class Teacher(nn.Module):
+class Teacher(nn.Module):  # type: ignore[misc]
     def __init__(self, vectors: Floats, model: Any, tokenizer: Any) -> None:
         super().__init__()
         self.transformer, self.tagger = model, Network(vectors, WIDTH)
