@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from crisiswire_engine.kernel import Bytes, Floats, Ints
 
-SITUATIONAL_THRESHOLD = 0.5
+SITUATIONAL_THRESHOLD, CHATTER, URGENT = 0.5, 0.1, 0.75
+DOUBTFUL, SURE_CALL = 0.15, 0.9
 
 
 class Category(IntEnum):
@@ -139,3 +140,15 @@ class Study(NamedTuple):
     """The probability of a call for help."""
     spans: tuple[Span, ...]
     """In the order of the text. Places may lie inside an address."""
+    kinds: Flag = Flag.RESCUE
+    """The help that it asks for, if it is a call."""
+
+    def seconded(self, situational: float, urgency: float) -> Study:
+        """Where the reader is in two minds about a call, the classifier, which learnt from other labels, decides."""
+        if not DOUBTFUL <= self.call < SURE_CALL:
+            return self
+        if Flag.CALL in self.flags:
+            return self._replace(flags=self.flags & ~(Flag.CALL | self.kinds)) if situational < CHATTER else self
+        if urgency >= URGENT and not self.flags & (Flag.OUTCOME | Flag.OFFER | Flag.DENIAL):
+            return self._replace(flags=self.flags & ~Flag.HELPLINE | Flag.CALL | self.kinds)
+        return self

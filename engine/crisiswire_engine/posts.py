@@ -88,7 +88,8 @@ class Doc:
 
     def __init__(self, post: StoredPost, language: Language, tokens: Tokens, index: int, study: Study) -> None:
         """The post is number `index` of `tokens`."""
-        self.post, self.language, self.tokens, self.index, self.study = post, language, tokens, index, study
+        self.post, self.language, self.tokens, self.index = post, language, tokens, index
+        self.study = study.seconded(post.situational, post.urgency)
         start, end = tokens.lines[index].tolist()
         self.cleaned, self.folded = tokens.cleaned[start:end], tokens.folded[start:end]
         self._answers: dict[object, Any] = {}

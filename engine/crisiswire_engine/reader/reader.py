@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from crisiswire_engine.kernel import Floats, Ints, Mask
-from crisiswire_engine.labels import Flag, Labels, Study
+from crisiswire_engine.labels import URGENT, Flag, Labels, Study
 from crisiswire_engine.lang import Language
 from crisiswire_engine.reader.outputs import FLAGS, KINDS_OF_CALL, WORTHS
 from crisiswire_engine.reader.product import two_layers
@@ -20,8 +20,6 @@ from crisiswire_engine.text.tokens import Tokens
 LIKELY, SUREST = 0.5, 100
 GATE_MARGIN = 1.0
 """In logits. The gate is set on the events that it learnt from, and is less sure of new ones."""
-URGENT = 0.75
-"""The classifier's urgency from which a post is notable whatever the gate says."""
 
 _BITS = 1 << np.arange(FLAGS)
 _KINDS = np.flatnonzero(_BITS & KINDS_OF_CALL)
@@ -65,15 +63,17 @@ class Reader:
         odds = np.exp(logits.clip(-SUREST, SUREST).astype(np.float64)) * (sizes > 0)[:, None]
         chances, (noise, minor, major) = odds[:, :FLAGS] / (1 + odds[:, :FLAGS]), odds[:, WORTHS].T
         worths = (minor + 2 * major) / np.where(sizes > 0, noise + minor + major, 1)
-        columns = _flag_bits(chances), worths, chances[:, 0]
+        columns = *_flag_bits(chances), worths, chances[:, 0]
         rows = zip(*(column.tolist() for column in columns), spans_of(tokens, units, found, scores), strict=True)
-        return [Study(_flags(bits), worth, call, tuple(spans)) for bits, worth, call, spans in rows]
+        return [
+            Study(_flags(bits), worth, call, tuple(spans), _flags(kinds)) for bits, kinds, worth, call, spans in rows
+        ]
 
 
-def _flag_bits(chances: Floats) -> Ints:
+def _flag_bits(chances: Floats) -> tuple[Ints, Ints]:
     """A call has at least its likeliest kind, and no other post has any."""
     raised = chances >= LIKELY
     raised[np.arange(len(raised)), _KINDS[chances[:, _KINDS].argmax(axis=1)]] = True
+    kinds = raised[:, _KINDS] @ _BITS[_KINDS]
     raised[:, _KINDS] &= raised[:, :1]
-    bits: Ints = raised @ _BITS
-    return bits
+    return raised @ _BITS, kinds

@@ -7,7 +7,7 @@ import pytest
 
 from crisiswire_engine import snapshot
 from crisiswire_engine.facts.calls.edits import Alert
-from crisiswire_engine.labels import Flag, Verdict
+from crisiswire_engine.labels import Flag, Study, Verdict
 from crisiswire_engine.memory import Post
 from crisiswire_engine.report.briefing import Query
 from scripted import NOW, Scripted, at
@@ -247,3 +247,18 @@ def test_batches_and_restarts_change_nothing_and_deletions_lose_no_other_call(se
         assert sorted(id for need in listed for id in need.post_ids) == sorted(earliest.values())
         assert sum(need.statement.posts for need in listed) == len(asking)
         assert len({need.case_id for need in listed}) == len(listed)
+
+
+@pytest.mark.parametrize(
+    ("flags", "call", "situational", "urgency", "is_call"),
+    [
+        (Flag.HELPLINE, 0.4, 0.9, 0.9, True),
+        (Flag.HELPLINE, 0.02, 0.9, 0.9, False),
+        (Flag.OFFER, 0.4, 0.9, 0.9, False),
+        (Flag.CALL | Flag.RESCUE, 0.7, 0.02, 0.0, False),
+        (Flag.CALL | Flag.RESCUE, 0.97, 0.02, 0.0, True),
+    ],
+)
+def test_the_classifier_decides_a_doubtful_call(flags, call, situational, urgency, is_call):
+    flags = Study(flags, 0, call, ()).seconded(situational, urgency).flags
+    assert (Flag.CALL in flags, Flag.RESCUE in flags) == (is_call, is_call)

@@ -16,7 +16,7 @@ from xxhash import xxh3_64_intdigest, xxh32_intdigest
 from crisiswire_engine.facts.records import Where
 from crisiswire_engine.facts.scene import Scene, name_key
 from crisiswire_engine.kernel import Hashes, Ints
-from crisiswire_engine.labels import Flag, Study, Tag
+from crisiswire_engine.labels import DOUBTFUL, Flag, Study, Tag
 from crisiswire_engine.lang.en import addresses as english
 from crisiswire_engine.lang.zh import addresses as chinese
 from crisiswire_engine.places import Level, Place
@@ -73,7 +73,6 @@ KINDS = {
 """How much each kind of help cannot wait."""
 ANY_KIND = Flag(sum(KINDS))
 DETAILS = frozenset({Tag.ADDRESS, Tag.PEOPLE, Tag.VULNERABLE})
-DOUBTFUL = 0.15
 NO_POINT = math.nan, math.nan
 SMALL_PLACE, LONGEST_ADDRESS = 50_000, 300
 LOCAL_PART = 10**9
