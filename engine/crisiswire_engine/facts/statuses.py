@@ -83,7 +83,10 @@ def _status(scene: Scene, span: Span) -> Fact:
     names, place = [_name(scene, span.tag, words, dropped) for dropped in ([], inner)], scene.place_of(words)
     traits = PLACE_IN_NAME * bool(place and place.words in inner) | CHATTER * (scene.doc.study.worth < LEAST_WORTH)
     traits |= WARNING * (span.tag == Tag.ORDER and names[0].startswith("warning"))
-    return scene.fact(span.tag, int(span.up), words, place, subject=tuple(map(name_key, names)), traits=traits)
+    # To say wrongly that an order is over would be dangerous, so that takes a word which says so.
+    doc = scene.doc
+    up = span.up or (span.tag == Tag.ORDER and not doc.language.words.lifted.search(doc.folded, *scene.sentence(words)))
+    return scene.fact(span.tag, int(up), words, place, subject=tuple(map(name_key, names)), traits=traits)
 
 
 class Statuses(Groups):

@@ -26,6 +26,8 @@ class Words:
     """Finds, in folded text, a year in which something is said to have happened."""
     several: re.Pattern[str]
     """Finds, in folded text, that several accidents are spoken of together."""
+    lifted: re.Pattern[str]
+    """Finds, in folded text, that an order or a warning is over or was never given."""
     ordered: re.Pattern[str]
     """Finds, in folded text, that people have been ordered out."""
     hashtag: re.Pattern[str]

@@ -198,3 +198,8 @@ def test_support_counts_only_real_authors():
     stream.post([Post(text, "", at(1))] * 20 + [Post(text, "b", at(1))])
     [item] = stream.briefing(Query()).items
     assert (item.statement.posts, item.statement.authors) == (22, 2)
+
+
+def test_an_order_is_lifted_only_by_a_word_that_says_so():
+    stream = Scripted("0 a 2 {order-=Boil water notice} for {p=Varnia}: the flood made the taps unsafe")
+    assert [status.state.up for status in stream.briefing(Query()).reports[0].statuses] == [True]

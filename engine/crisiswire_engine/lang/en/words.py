@@ -50,6 +50,10 @@ WORDS = Words(
     ),
     year=re.compile(r"[12](?<!since .)(?<!than .)(?<![\d,.$/-].)[09]\d\d(?![\d,/-]|\.\d| (?:peop|home|hous|fam))"),
     several=re.compile(r"(?:separate|unrelated|both) (?:accidents|incidents|crashes|disasters)"),
+    lifted=re.compile(
+        r"\b(?:lift|cancel|rescind|withdr[ae]w|downgrad|expir|revok|drop|remov|call\w* off|end(?:s|ed)?\b|is over|no\b"
+        r"|all.clear|return|go home|allowed|discontinu|lapse|stood down)"
+    ),
     ordered=re.compile(r"\border|told to|mandatory"),
     hashtag=re.compile(r"#\w{3,}"),
     next_story=re.compile(r"[①-⑳•]"),

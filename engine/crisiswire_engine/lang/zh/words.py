@@ -35,6 +35,7 @@ WORDS = Words(
     more_people=re.compile(r"[个名位]?(?:大人|老人|小孩|孩子|儿童|婴儿|孕妇|男|女)[,、和加+ ]?"),
     year=re.compile(r"[12](?<!\d.)[09]\d\d(?=年(?![^，。]{0,6}以来))"),
     several=re.compile("[两三四五六七八九十多各类2-9]起[^，。]{0,8}(?:事故|矿难)"),
+    lifted=re.compile("解除|取消|终止|结束|撤[销除]|停止|返回|回家"),
     ordered=re.compile("下令|责令|撤离令"),
     hashtag=re.compile(r"#[^#]{2,30}#"),
     next_story=re.compile(
