@@ -7,9 +7,9 @@ from itertools import product
 from msgspec import field, structs
 
 from crisiswire_engine.facts.clues import Clues, Spot
-from crisiswire_engine.facts.counts import CROWDED, INNER, NARROW
+from crisiswire_engine.facts.counts import CROWDED, INNER, NARROW, UNSURE
 from crisiswire_engine.facts.findings import Finding
-from crisiswire_engine.facts.records import DAY, Fact, Record, Stretch, Where
+from crisiswire_engine.facts.records import DAY, NOWHERE, Fact, Record, Stretch, Where
 from crisiswire_engine.facts.trackers import FIGURES, Trackers
 
 FOLLOWS = {
@@ -170,12 +170,21 @@ class Event(Record):
         traits, main = count.traits & ~NARROW | CROWDED * (self.findings > CROWD), self.hazard
         if clues.hazards and SIDE_INCIDENTS.issuperset(clues.hazards) and main in WIDE_HAZARDS:
             traits |= INNER
+        if traits & CROWDED and count.place and self._astray(count.place, clues):
+            return structs.replace(count, place=(), place_words=NOWHERE, traits=traits | NARROW | UNSURE)
         if count.place and traits & INNER:
             _count(self.inner, count.place[-1:])
         # In a small event, word that all are found is taken to be of all.
         if count.place and (count.value or traits & CROWDED) and not self.principal(count.place):
             traits |= NARROW
         return count if traits == count.traits else structs.replace(count, traits=traits)
+
+    def _astray(self, place: Where, clues: Clues) -> bool:
+        """The post is about the event, but this count's place has nothing to do with it."""
+        spot = next((spot for spot in clues.spots if spot.where == place), None)
+        if not spot or place[0] < 0 or clues.storm:
+            return False
+        return self._spot_fit(spot) < (0 if self.hazard in clues.hazards else LINKED)
 
     def absorb(self, other: Event) -> None:
         self.aliases = [*self.aliases, other.id, *other.aliases][:MOST_ALIASES]

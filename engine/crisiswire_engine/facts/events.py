@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec import field
 
 from crisiswire_engine.facts.belief import CLOSE
-from crisiswire_engine.facts.event import LINK, Event
+from crisiswire_engine.facts.event import CROWD, LINK, Event
 from crisiswire_engine.facts.findings import Finding
 from crisiswire_engine.facts.records import DAY, Fact, Record
 from crisiswire_engine.facts.trackers import FIGURES
@@ -32,6 +32,8 @@ class Events(Record):
         event, fit = self._best(finding)
         if not event:
             if finding.copy or (self.all and not (clues.hazards and (clues.spots or clues.storm or clues.tags))):
+                return None
+            if any(_retells(finding, each) for each in self.all):
                 return None
             event = self._found(finding)
         event.add(finding, facts, fit)
@@ -97,6 +99,14 @@ def _best_of(events: list[Event], finding: Finding) -> tuple[Event | None, float
         if fit + (echo > ECHO) * ECHO >= ANOTHER_EVENT and (score := fit + prior + echo) > best_score:
             best, best_fit, best_score = event, fit, score
     return best, best_fit
+
+
+def _retells(finding: Finding, event: Event) -> bool:
+    """A large event's hazard and toll, beside a far place, are that event's: the place is a paper's or a mourner's."""
+    if event.findings <= CROWD or event.hazard not in finding.clues.hazards:
+        return False
+    figures = event.trackers.figures
+    return any(at == FIGURES and figures.has_been(fact.kind, fact.value) for at, fact in finding.facts)
 
 
 def _echoes(finding: Finding, event: Event) -> float:

@@ -3,11 +3,22 @@
 from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from msgspec import field, structs
 
 from crisiswire_engine.facts.belief import CLOSE, FRACTION, HALF_LIFE, LEAP, SEVERAL, Value, believe, values_of, voices
-from crisiswire_engine.facts.counts import BREAKDOWN, CORRECTION, CROWDED, NARROW, PARTIAL, SUBSET, extract_counts
+from crisiswire_engine.facts.counts import (
+    BREAKDOWN,
+    CORRECTION,
+    CROWDED,
+    INNER,
+    NARROW,
+    PARTIAL,
+    SUBSET,
+    extract_counts,
+)
 from crisiswire_engine.facts.records import DAY, Fact, Record
 from crisiswire_engine.labels import Standing, Tag
 
@@ -120,6 +131,11 @@ class Figures(Record):
         """The total as it was last believed, however long ago."""
         return self.totals[kind].value if kind in self.totals else 0
 
+    def has_been(self, kind: int, value: int) -> bool:
+        """Whether the total has ever been about this much."""
+        steps = self.totals[kind].steps if kind in self.totals else ()
+        return any(step.value / CLOSE <= value <= step.value * CLOSE for step in steps)
+
     def current(self, now: int) -> Iterator[Count]:
         """Each kind's total, followed by the reports that conflict with it."""
         for number, tally in sorted(self.totals.items()):
@@ -132,7 +148,7 @@ class Figures(Record):
                     yield Count.of(kind, rival, conflicting=True)
 
     def by_place(self, now: int) -> list[Count]:
-        """A count above the total was not believed, and one that is the total is not repeated."""
+        """A count above the total was not believed. One voice's count that the total has had is mostly a dateline."""
         counts = []
         for (number, _), tally in self.places.items():
             kind = Tag(number)
@@ -141,8 +157,14 @@ class Figures(Record):
                 value.partial = False
             believed = believe(kind, values)
             if believed and _stands(kind, believed, now):
-                narrow = any(fact.traits & NARROW for fact in believed.reports)
-                if narrow and (believed.value != self.held(kind) or not _speaks_for_all(kind, values_of(reports)[-1])):
+                traits = reduce(or_, (fact.traits for fact in believed.reports))
+                retold = self.has_been(kind, believed.value) and not traits & INNER
+                shown = believed.value == self.held(kind) and _speaks_for_all(kind, values_of(reports)[-1])
+                if (
+                    traits & NARROW
+                    and not shown
+                    and not (retold and traits & CROWDED and voices(believed.reports) == 1)
+                ):
                     counts.append(Count.of(kind, believed))
         return sorted(counts, key=lambda count: (count.kind, -count.value, count.reports[0].seq))
 
@@ -181,5 +203,7 @@ def _speaks_for_all(kind: Tag, value: Value) -> bool:
 
 def _conflicts(value: Value, total: Value) -> bool:
     apart = not total.value / CLOSE <= value.value <= total.value * CLOSE
-    fresh = value.last >= total.first if value.value > total.value else value.first > total.first
+    # A lower value is mostly an old one going round again, unless it is put as official or as a correction.
+    insisted = any(f.standing == Standing.CONFIRMED or f.traits & CORRECTION for f in value.reports)
+    fresh = value.last >= total.first if value.value > total.value else value.first > total.first and insisted
     return apart and fresh and value.value > 1 and not value.partial and voices(value.reports) > 1

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from crisiswire_engine.facts.event import Event
+from crisiswire_engine.facts.event import CROWD, Event
 from crisiswire_engine.facts.ledger import Ledger
 from crisiswire_engine.facts.scene import moment
 from crisiswire_engine.labels import Verdict
@@ -18,7 +18,7 @@ from crisiswire_engine.report.news import News
 from crisiswire_engine.report.opening import Narrator
 from crisiswire_engine.report.situation import Situation
 
-MOST_REPORTS, FEWEST_POSTS = 12, 3
+MOST_REPORTS, FEWEST_POSTS, LEAST_SHARE = 12, 3, 0.02
 LOOK_BACK = 16
 """How many of the posts before a cursor are read to learn its time."""
 
@@ -42,7 +42,7 @@ def compose(query: Query, ledger: Ledger, lanes: Lanes, evidence: Evidence) -> B
 
     shown = [
         Situation(event, query, evidence, held, rank=rank)
-        for rank, event in enumerate([*listed[:1], *filter(_has_news, listed[1:MOST_REPORTS])])
+        for rank, event in enumerate([*listed[:1], *(e for e in listed[1:MOST_REPORTS] if _has_news(e, listed[0]))])
     ]
     editor = Editor(query, ledger, events, shown, evidence)
     seqs = {seq for lane in lanes.by_language.values() for seq in lane.pipeline.shortlist()}
@@ -78,12 +78,13 @@ def news(seq: int, ledger: Ledger, evidence: Evidence) -> list[News]:
     return [News(event, query, evidence, held, rank=0) for event in ledger.events().all]
 
 
-def _has_news(event: Event) -> bool:
-    return event.size >= FEWEST_POSTS or bool(
-        event.trackers.statuses.groups
-        or event.trackers.denials.groups
-        or any(event.trackers.figures.current(event.now))
-    )
+def _has_news(event: Event, main: Event) -> bool:
+    """Beside a large event, a post or two of the same hazard elsewhere are mostly misread posts about that one."""
+    trackers = event.trackers
+    if main.findings > CROWD and event.hazard == main.hazard and event.findings < FEWEST_POSTS:
+        return False
+    facts = trackers.statuses.groups or trackers.denials.groups or any(trackers.figures.current(event.now))
+    return bool(facts) or event.size >= max(FEWEST_POSTS, main.size * LEAST_SHARE)
 
 
 def _known_until(query: Query, evidence: Evidence) -> int:

@@ -62,6 +62,7 @@ class Narrator:
         storm = self.evidence.words(event.storm.seq, event.storm.words).lower() if event.storm else ""
         counts = [naming.posts for naming in event.top_places(len(places))]
         often = [named for named, posts in zip(places, counts, strict=True) if 10 * posts >= counts[0]]
+        often = [named for named in often if not any(_is_short_for(named, other) for other in often)]
         return [named for named in often if named.text.lower() != storm and (named.place or not often[0].place)]
 
     def _where(self, places: Sequence[Named]) -> str:
@@ -90,6 +91,13 @@ class Narrator:
 
     def _time(self, time: int) -> str:
         return self.language.phrasing.time.format(EPOCH + timedelta(microseconds=time))
+
+
+def _is_short_for(one: Named, other: Named) -> bool:
+    """A bare name beside "North" of it means that or its pair, whatever the gazetteer has under it."""
+    if not one.place or not other.place or other.place.inside(one.place):
+        return False
+    return other.place.name.endswith(f" {one.place.name}")
 
 
 def _holds(whole: Named, part: Named) -> bool:

@@ -52,6 +52,14 @@ def test_a_far_province_has_its_own_event():
     assert tolls(Scripted(*near, "4 b 2 Flood in {p=Florida} kills {D=30} people")) == [[9], [30]]
 
 
+def test_a_dateline_invents_no_event_and_no_place_figure():
+    crowd = [f"0 a{i} 2 Earthquake in {{p=Chile}}: {{D=300}} dead, take {i}" for i in range(50)]
+    datelines = ["1 x 2 {p=Canada} daily: quake kills {D=290} people", "1 y 2 {p=Santiago}: quake kills {D=280} people"]
+    elsewhere = "1 z 2 {D=12} died of a fever in {p=Lisbon} #ChileQuake"
+    (report,) = reports(Scripted(*(f"{each} #ChileQuake" for each in crowd), *datelines, elsewhere))
+    assert report.place_figures == []
+
+
 def test_each_country_and_each_story_of_a_post_goes_to_its_own_event():
     stream = Scripted(
         *CHILE, "6 x 2 {D=50} dead in {p=Chile} quake. Meanwhile a quake in {p=Greece} killed {D=55} people"
