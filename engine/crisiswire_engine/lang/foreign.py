@@ -41,5 +41,7 @@ PLEAS = "help rescue sos trapped stranded stuck need needs needed urgent please 
 
 ONLY_JAPANESE = "県駅発対応気沢広済歳関戦単険検験拡犠壊労働図売転伝悪営価楽帰経軽権児実収処焼乗総続帯滞団鉄稲覧両込"
 """Forms of characters that neither simplified nor traditional Chinese has."""
+PARTICLES = "にをはがでとへ"
+"""Even a headline has these, and Chinese has no use for them."""
 BORROWED_KANA = "のノツシヘへつっヮロ゜゛ゞゝヾヽ"
 """In Chinese posts they stand for 的, or draw faces."""

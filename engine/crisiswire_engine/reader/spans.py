@@ -15,7 +15,9 @@ _NUMBER_IN_PARTS = re.compile(
     r"\d[\d,.]*[余多]?[百千万亿萬億]+|[一二两兩三四五六七八九十几幾数百千万亿萬億][零一二两兩三四五六七八九十几幾百千万亿萬億]*"
     r"|(?i:\b(?:twen|thir|for|fif|six|seven|eigh|nine)ty[- ](?:one|two|three|four|five|six|seven|eight|nine)\b)"
 )
-LONGEST_NUMBER = 12
+LONGEST_NUMBER, LONGEST_FELLOW = 12, 30
+_FELLOW = re.compile(r" [a-z]+ ([A-Z][a-z]{3,}) (?:and|&) $")
+"""A name that is paired with a place's is one too."""
 SURE_PLACE = 0.6
 _WITHIN_AN_ADDRESS = re.compile(r"[^\w.。!！?？#:：;；【】]{0,3}")
 _ADDRESS_CORE = re.compile(r"(?:\W|(?:at|in|on|the) |在)*+(\w.*?[\w)）])(?:[^\w)）]| (?:the|and|with|in|at)\b|[的有])*")
@@ -31,6 +33,9 @@ def spans_of(tokens: Tokens, units: Units, found: Ints, scores: Floats) -> list[
         tag, earlier = _TAGS[column], spans[post]
         if tag is Tag.PLACE and score < SURE_PLACE:
             continue
+        alone = tag is Tag.PLACE and not (earlier and start - earlier[-1].end <= len(" and "))
+        if alone and (fellow := _FELLOW.search(tokens.cleaned_text(post), max(start - LONGEST_FELLOW, 0), start)):
+            earlier.append(Span(tag, *fellow.span(1), score))
         if tag in _NUMBERS:
             start, end = _whole_number(tokens.cleaned_text(post), start, end)
             if not (earlier and earlier[-1].tag in _NUMBERS and earlier[-1].end > start):

@@ -81,6 +81,7 @@ def _telling_words() -> Hashes:
 def _japanese_signs() -> Bytes:
     signs: Bytes = (sort_table() == KANA).astype(np.uint8)
     signs[code_points(foreign.ONLY_JAPANESE)] = 1
+    signs[code_points(foreign.PARTICLES)] = 3
     signs[code_points(foreign.BORROWED_KANA)] = 0
     return signs
 

@@ -101,3 +101,10 @@ def test_whole_number_products_agree_with_numpy():
         (inputs * 2**VALUE_BITS).round().astype(np.int16), packed(first, bias), packed(second, bias[:5])
     )
     assert logits[:, :5] == pytest.approx(np.maximum(inputs @ first + bias, 0) @ second + bias[:5], abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["Gradgrind", "Telling", "Ostley"])
+def test_a_name_that_is_paired_with_a_place_is_one(name):
+    text = f"we r stuck nr {name} and Houston pls help"
+    (study,) = Reader.shipped(ENGLISH).study(tokenize([text], ENGLISH))
+    assert [text[span.start : span.end] for span in study.spans if span.tag == Tag.PLACE] == [name, "Houston"]
