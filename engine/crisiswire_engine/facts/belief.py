@@ -16,6 +16,7 @@ SMALL_LEAP = 1.5
 LEAP_GROWS_IN = 12 * HOUR
 SEVERAL, MOST_VOICES, CONSENSUS = 3, 5, 10
 CORRECTION_WEIGHT, ECHO_WEIGHT = 3.0, 0.25
+INJURED_TO_DEAD, OUTVOTED = 10, 4
 FRACTION = 4
 """A count this many times smaller than another is more likely a part of it than a rival."""
 HALF_LIFE = {Tag.MISSING: 8 * HOUR, Tag.TRAPPED: 3 * HOUR, Tag.EVACUATED: 96 * HOUR}
@@ -83,7 +84,8 @@ def believe(kind: Tag, values: Sequence[Value]) -> Value | None:
         anchor = max(vouched, key=_last_vouched)
         credible = [value for value in credible if value is anchor or _succeeds(value, anchor)]
     for value in reversed(credible):
-        if not any(_overturns(kind, rival, value) for rival in credible if rival.value < value.value):
+        lower = [rival for rival in credible if rival.value < value.value]
+        if not _outvoted(value, lower) and not any(_overturns(kind, rival, value) for rival in lower):
             return value
     return None
 
@@ -130,14 +132,22 @@ def _plausible(kind: Tag, value: Value, lower: list[Value]) -> bool:
         firm = [f for f in value.backers if not f.traits & (UNSURE | PARTIAL) and f.standing < Standing.FEARED]
         return not crowded or (backing > 1 if kind == Tag.DEAD and not firm else bool(firm) and kind != Tag.TRAPPED)
     anchor, others = anchors[-1]
+    if kind == Tag.INJURED and _in_step_with_the_dead(value, others):
+        return True
     support = voices(fact for each, others in anchors if 2 * each.value >= anchor.value for fact in others)
     limit = (
-        (CLOSE if support >= CONSENSUS else LEAP.get(support, SMALL_LEAP))
+        (CLOSE if support >= (MOST_VOICES if crowded else CONSENSUS) else LEAP.get(support, SMALL_LEAP))
         * backing**2
         * _leap(others[-1].time, value.first) ** (0.5 if crowded else 1)
     )
     # Evacuations grow by whole towns, and a toll of one or two says little about the next.
     return value.value <= max(anchor.value, 3) * limit * (10 if kind == Tag.EVACUATED else 1)
+
+
+def _in_step_with_the_dead(value: Value, others: list[Fact]) -> bool:
+    """Counts of the injured that never came with a death toll are of single sites, and a full report outranks them."""
+    tolls = [fact.subject[0] for fact in value.reports if fact.subject and not fact.traits & PARTIAL]
+    return not any(fact.subject for fact in others) and value.value <= INJURED_TO_DEAD * max(tolls, default=0)
 
 
 def _only_a_fear(value: Value, values: Sequence[Value]) -> bool:
@@ -155,6 +165,16 @@ def _succeeds(value: Value, anchor: Value) -> bool:
     later = [fact for fact in value.backers if fact.time > since and fact.value != anchor.value]
     within_reach = value.value <= anchor.value * SMALL_LEAP * _leap(since, value.last) ** 2
     return value.first > since and voices(later) >= SEVERAL and within_reach
+
+
+def _outvoted(value: Value, lower: list[Value]) -> bool:
+    """In a busy event a real rise soon spreads. One that most reports go on ignoring is an exaggeration."""
+    if value.vouched or not value.reports[-1].traits & CROWDED:
+        return False
+    since = min(fact.time for fact in value.backers)
+    rivals = (each for each in lower if not each.partial and each.value * CLOSE < value.value <= each.value * SEVERAL)
+    against = voices(fact for each in rivals for fact in each.reports if fact.time > since)
+    return against >= max(CONSENSUS, OUTVOTED * voices(value.backers))
 
 
 def _overturns(kind: Tag, rival: Value, value: Value) -> bool:

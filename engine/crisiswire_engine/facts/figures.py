@@ -172,9 +172,17 @@ class Figures(Record):
         """A post whose death toll is far below the event's is about a part or an earlier hour, in all its counts."""
         return bool(fact.subject) and fact.subject[0] * FRACTION < self.held(Tag.DEAD)
 
+    def _misread(self, value: Value) -> bool:
+        """Many more posts give this very number for the injured."""
+        injured = self.totals[Tag.INJURED].reports if Tag.INJURED in self.totals else []
+        same = sum(fact.value == value.value for fact in injured)
+        return not value.vouched and same > len(value.reports) < SEVERAL
+
     def _outdated(self, kind: Tag, value: Value) -> bool:
         """The missing have become the dead, or the toll has left both this count and its posts far behind."""
         dead = self.held(Tag.DEAD)
+        if kind > Tag.INJURED and self._misread(value):
+            return True
         if kind == Tag.MISSING and value.value == dead > 2:
             return any(fact.value == dead and fact.time > value.first for fact in self.totals[Tag.DEAD].reports)
         return kind != Tag.DEAD and value.value * FRACTION < dead and all(map(self._beside_a_small_toll, value.reports))

@@ -1,5 +1,6 @@
 """A post with its time, voice and places worked out: what an extractor reads."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Set
 from functools import cached_property, lru_cache
@@ -12,6 +13,7 @@ from crisiswire_engine.labels import Tag
 from crisiswire_engine.places import Context, Place
 from crisiswire_engine.posts import Doc, StoredPost
 
+TAGGED = re.compile(r"#[A-Za-z0-9_]*$")
 AND = {"、", "和", "及", " and ", ", and ", " & "}
 
 
@@ -79,7 +81,8 @@ class Scene:
         start, end = self.sentence(words)
         text = self.doc.cleaned
         found = [each for each in self.mentions if start <= each.words[0] < end]
-        spoken = [each for each in found if text[each.words[0] - 1 : each.words[0]] != "#"] or found
+        spoken = [each for each in found if not _in_hashtag(text, each.words[0])]
+        spoken = spoken or (found if len({each.where for each in found}) == 1 else [])
         if not spoken:
             return None
         # Chinese names the place before what happened there.
@@ -90,6 +93,10 @@ class Scene:
             if 0 <= second[0] - first[1] <= len(" in ") and _within(each, nearest, text[first[1] : second[0]]):
                 nearest = each._replace(nested=not each.place)
         return None if any(_listed(each, nearest, text) for each in spoken) else nearest
+
+
+def _in_hashtag(text: str, at: int) -> bool:
+    return bool(TAGGED.search(text, max(at - 30, 0), at))
 
 
 def _within(one: Mention, other: Mention, between: str) -> bool:

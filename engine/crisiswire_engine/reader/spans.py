@@ -19,7 +19,7 @@ LONGEST_NUMBER, LONGEST_FELLOW = 12, 30
 _FELLOW = re.compile(r" [a-z]+ ([A-Z][a-z]{3,}) (?:and|&) $")
 """A name that is paired with a place's is one too."""
 SURE_PLACE = 0.6
-_WITHIN_AN_ADDRESS = re.compile(r"[^\w.。!！?？#:：;；【】]{0,3}")
+_WITHIN_AN_ADDRESS = re.compile(r"(?:['’]s)?[^\w.。!！?？#:：;；【】]{0,3}")
 _ADDRESS_CORE = re.compile(r"(?:\W|(?:at|in|on|the) |在)*+(\w.*?[\w)）])(?:[^\w)）]| (?:the|and|with|in|at)\b|[的有])*")
 """An address without the punctuation and small words at its edges."""
 ADDRESS_GAP = 3

@@ -25,9 +25,10 @@ def reports(stream, **query):
         "5 x 2 Earthquake in {p=Greece} kills {D=3} people",
         "5 x 2 Train crash in {p=Ostley} kills {D=3} people",
         "5 x 2 Cyclone Vela leaves {D=3} dead",
+        "5 x 2 Storm Vela leaves {D=3} dead",
         "2000 x 2 Earthquake in {p=Chile} kills {D=3} people",
     ],
-    ids=["country", "hazard", "storm", "months later"],
+    ids=["country", "hazard", "cyclone", "storm", "months later"],
 )
 def test_another_event_has_its_own_toll(other):
     assert tolls(Scripted(*CHILE, other)) == [[44], [3]]

@@ -104,6 +104,23 @@ def test_a_sum_over_several_disasters_is_no_toll():
     assert Scripted(*said(4, by="a"), rise, *said(19, by="xyz", hours=2)).value(DEAD) == 19
 
 
+def test_a_full_report_outranks_counts_of_the_injured_alone():
+    sites = said(9, by="pqr", kind="I")
+    assert Scripted(*sites, "5 a 2 {p=Brannock} flood: {D=60} dead, {I=300} hurt").value(INJURED) == 300
+    assert Scripted(*sites, "5 a 2 {p=Brannock} flood: {D=60} dead, {I=9000} hurt").value(INJURED) == 9
+
+
+def test_hashtags_of_several_places_give_a_count_none():
+    assert Scripted("0 a 2 Flood kills {D=14} people #{p=Ostley} #{p=Brannock}").figure(DEAD).place is None
+
+
+def test_a_high_value_that_a_busy_event_ignores_is_dropped():
+    lower = [line for i in range(60) for line in said(10 + i % 3, by=[f"a{i}"], hours=i / 20)]
+    high = said(24, by="xyz", hours=2.2)
+    assert Scripted(*lower[:45], *high).value(DEAD) == 24
+    assert Scripted(*lower[:45], *high, *lower[45:]).value(DEAD) == 12
+
+
 def test_a_leap_stands_once_several_report_it_or_time_has_passed():
     assert Scripted(*FIVE_SAY_20, *said(400, by="xyz", hours=1)).value(DEAD) == 400
     assert Scripted(*FIVE_SAY_20, *said(70, by="x", hours=48)).value(DEAD) == 70

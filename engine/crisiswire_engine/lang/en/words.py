@@ -42,7 +42,7 @@ WORDS = Words(
         "heat": r"heat ?wave",
     },
     storm=re.compile(
-        rf"(?:[Hh]urricane|[Tt]yphoon|[Cc]yclone|[Tt]ropical ?[Ss]torm)(?: #?(?=\w+(?!\w| [A-Z][a-z]))|)"
+        rf"(?:[Hh]urricane|[Tt]yphoon|[Cc]yclone|[Tt]ropical ?[Ss]torm|Storm(?= ))(?: #?(?=\w+(?!\w| [A-Z][a-z]))|)"
         rf"(?!(?:{NOT_A_NAME})\b)([A-Z][a-z]{{2,}})"
     ),
     more_people=re.compile(
@@ -56,7 +56,7 @@ WORDS = Words(
     ),
     ordered=re.compile(r"\border|told to|mandatory"),
     hashtag=re.compile(r"#\w{3,}"),
-    next_story=re.compile(r"[①-⑳•]"),
+    next_story=re.compile(r"[①-⑳•｜]"),
     quoted_author=re.compile(r"T(?<=\b[RM]T) ?@(\w+)"),
     aside=re.compile(
         r"\b(?:breaking(?: news)?|update|urgent|just in|(?:please|pls|plz)(?: (?:share|rt|retweet))?|rt|via|wow|omg"
