@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import uuid
@@ -47,6 +48,16 @@ def hook():
 @pytest.fixture
 def stream():
     return f"test-{uuid.uuid4().hex[:8]}"
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Importing TensorFlow and PyTorch, only to leave their tests out, would take much of the quick set's time."""
+    name = os.path.relpath(collection_path, config.rootpath)
+    return (config.option.markexpr.startswith("not slow") and name.startswith(SLOW)) or None
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise every full collection of garbage walks all that the tests import.
 
 
 @pytest.hookimpl(tryfirst=True)
