@@ -66,10 +66,10 @@ def interfaces(corpus: Corpus, size: int) -> Iterator[Row]:
             ),
         }
         rates: dict[str, list[str]] = {name: [] for name in ways}
-        for count in counts:
-            for number, (name, way) in enumerate(ways.items()):
+        for turn, count in enumerate(counts):
+            for number, (name, way) in enumerate(ways.items(), turn * len(ways)):
                 # A feed is short, and each way gets posts that the server has not seen.
-                start, many = (count + number) * size, count // 10 if name == "`collect`" else count
+                start, many = number * size, count // 10 if name == "`collect`" else count
                 posts = list(corpus.posts(start, start + many))
                 lines.write_bytes(json_lines([as_fields(post) for post in posts]))
                 feed.write_text(_rss(posts), "utf-8")
