@@ -104,6 +104,8 @@ class Cluster:
         return self
 
     def __exit__(self, *_):
+        for log in self.folder.rglob("worker-*.err"):
+            print(*re.findall(r'.*"level": "error".*', log.read_text(errors="replace")), sep="\n", end="")
         for part in *self.front_ends, self.worker, self.head:
             part.kill()
         self._scratch.cleanup()

@@ -1,5 +1,8 @@
 """Weibo's noise, negation and cut-offs. Every post here is fictional."""
 
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -92,3 +95,15 @@ FRAGMENTS = ["\n", " ", "//@云:", "@云", "L", "O", "2", "·", "[", "]", "#", "
 @given(st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=10).map("".join), min_size=1, max_size=4))
 def test_a_post_is_cleaned_the_same_in_any_batch(posts):
     assert CHINESE.clean_lines(posts) == "".join(CHINESE.clean(post) + "\n" for post in posts)
+
+
+@pytest.mark.slow
+def test_threads_that_start_together_set_the_segmenter_up_once():
+    program = """
+from concurrent.futures import ThreadPoolExecutor
+from crisiswire_engine.lang import zh
+with ThreadPoolExecutor(8) as threads:
+    assert all("安置点" in words for words in threads.map(zh.segment, ["村民已到安置点。" * 5000] * 8))
+assert zh._load_segmenter.cache_info().misses == 1
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -11,6 +11,7 @@ FIGURE = r"[\d.,]+(/s| ms| s| MB|%)?"
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 def test_every_part_prints_a_figure_in_every_cell():
     result = run("benchmark", "--size", 2000, "--english", SAMPLES["en"])
     assert result.returncode == 0, result.stderr

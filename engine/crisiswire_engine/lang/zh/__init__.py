@@ -1,6 +1,7 @@
 """Chinese, as it is written on Weibo."""
 
 import re
+import threading
 from functools import cache
 from types import ModuleType
 
@@ -79,10 +80,17 @@ NEGATION = (
 
 # Everyday words of emergencies and of social media that are newer than jieba's dictionary.
 NEW_WORDS = {"n": "雾霾 危化品 安置点 新冠 微博 微信 超话", "v": "失联 漫堤 断网 封控 消杀 被埋 网传 点赞"}
+_LOADING = threading.Lock()
+
+
+def segmenter() -> ModuleType:
+    """`cache` alone lets a second thread add the words again, which rjieba refuses while the first is cutting."""
+    with _LOADING:
+        return _load_segmenter()
 
 
 @cache
-def segmenter() -> ModuleType:
+def _load_segmenter() -> ModuleType:
     import rjieba
 
     for tag, words in NEW_WORDS.items():
