@@ -100,8 +100,11 @@ def test_a_post_is_cleaned_the_same_in_any_batch(posts):
 @pytest.mark.slow
 def test_threads_that_start_together_set_the_segmenter_up_once():
     program = """
+import time, rjieba
 from concurrent.futures import ThreadPoolExecutor
 from crisiswire_engine.lang import zh
+add_word = rjieba.add_word
+rjieba.add_word = lambda *word: time.sleep(0.01) or add_word(*word)  # Lets the other threads in.
 with ThreadPoolExecutor(8) as threads:
     assert all("安置点" in words for words in threads.map(zh.segment, ["村民已到安置点。" * 5000] * 8))
 assert zh._load_segmenter.cache_info().misses == 1
