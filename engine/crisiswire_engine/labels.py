@@ -73,6 +73,10 @@ class Flag(IntFlag):
     NONE_EVACUATED = auto()
 
 
+STATING = ~(Flag.OFFER | Flag.FORECAST | Flag.NEED)
+"""A post with none of these flags, and no count or facility, has no facts."""
+
+
 class Tag(IntEnum):
     """What a span of a post is. The values of the counts are the API's kinds of figure."""
 

@@ -1,4 +1,4 @@
-"""One stream: the engine's entry. Its state is bounded, and the same for the same posts in the same order."""
+"""One stream: the engine's entry. Its state is the same for the same posts in the same order."""
 
 from collections.abc import Set
 
@@ -28,7 +28,7 @@ class Stream:
     def __init__(
         self, settings: Settings, models: Models, log: Log, shelf: Shelf, marks: Marks, trusted: Set[int] = frozenset()
     ) -> None:
-        """`trusted` holds the keys of the authors who outweigh the crowd. Set `ledger.marks` when those change."""
+        """`trusted` holds the keys of the authors who outweigh the crowd."""
         self._models, self._log, self._trusted = models, log, np.array(sorted(trusted), np.uint64)
         self.archive = Archive(log.posts, models)
         self.lanes = Lanes(settings, models)

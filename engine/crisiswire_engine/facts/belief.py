@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from crisiswire_engine.facts.counts import BREAKDOWN, CORRECTION, CROWDED, PARTIAL, SUBSET, UNSURE
-from crisiswire_engine.facts.records import HOUR, Fact
+from crisiswire_engine.facts.records import HOUR, Fact, vouched
 from crisiswire_engine.labels import Standing, Tag
 
 CLOSE = 1.15
@@ -23,6 +23,10 @@ HALF_LIFE = {Tag.MISSING: 8 * HOUR, Tag.TRAPPED: 3 * HOUR, Tag.EVACUATED: 96 * H
 """For the kinds that fall: how quickly a value's support fades once it is no longer reported."""
 GUESS_HALF_LIFE = 6 * HOUR
 """The same for a value of any kind that some posts only feared."""
+
+
+def is_close(value: int, other: int) -> bool:
+    return other / CLOSE <= value <= other * CLOSE
 
 
 def voices(facts: Iterable[Fact]) -> int:
@@ -61,14 +65,14 @@ def values_of(facts: Iterable[Fact]) -> list[Value]:
     values, sums = [], _sums(by_value)
     for value, given in sorted(by_value.items()):
         reports = [fact for fact in given if fact.standing <= Standing.FEARED and not fact.traits & SUBSET]
-        vouched = any(fact.trusted or fact.verified for fact in reports)
+        is_vouched = vouched(reports)
         doubted = value in sums or (len(reports) < len(given) and _doubted(given, reports))
-        if reports and (vouched or not doubted):
+        if reports and (is_vouched or not doubted):
             partial = 3 * sum(bool(fact.traits & PARTIAL) for fact in reports) > len(reports)
             feared = 2 * sum(fact.standing == Standing.FEARED for fact in reports) >= len(reports)
-            values.append(Value(value, reports, reports, partial, feared, vouched))
+            values.append(Value(value, reports, reports, partial, feared, is_vouched))
     for each in values:
-        close = [other for other in values if each.value / CLOSE <= other.value <= each.value * CLOSE]
+        close = [other for other in values if is_close(other.value, each.value)]
         if len(close) > 1:
             each.backers = [fact for other in close for fact in other.reports]
     return values
@@ -80,8 +84,8 @@ def believe(kind: Tag, values: Sequence[Value]) -> Value | None:
     for value in values:
         if value.vouched or not value.value or (_plausible(kind, value, credible) and not _only_a_fear(value, values)):
             credible.append(value)
-    if vouched := [value for value in credible if value.vouched and not value.partial]:
-        anchor = max(vouched, key=_last_vouched)
+    if anchors := [value for value in credible if value.vouched and not value.partial]:
+        anchor = max(anchors, key=_last_vouched)
         credible = [value for value in credible if value is anchor or _succeeds(value, anchor)]
     for value in reversed(credible):
         lower = [rival for rival in credible if rival.value < value.value]
@@ -101,7 +105,7 @@ def _sums(by_value: Mapping[int, list[Fact]]) -> set[int]:
 def _doubted(given: list[Fact], reports: list[Fact]) -> bool:
     # A toll that a later post calls the earlier one was still true in its time.
     doubts = [fact for fact in given if fact not in reports]
-    if any(fact.trusted or fact.verified for fact in doubts):
+    if vouched(doubts):
         return True
     return voices(doubts) * (1 if voices(doubts) == 1 and voices(reports) > 1 else 2) >= voices(reports)
 
@@ -156,7 +160,7 @@ def _only_a_fear(value: Value, values: Sequence[Value]) -> bool:
 
 
 def _last_vouched(value: Value) -> tuple[int, int]:
-    return max(fact.time for fact in value.reports if fact.trusted or fact.verified), value.value
+    return max(fact.time for fact in value.reports if fact.vouched), value.value
 
 
 def _succeeds(value: Value, anchor: Value) -> bool:

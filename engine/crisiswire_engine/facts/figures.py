@@ -8,7 +8,17 @@ from operator import or_
 
 from msgspec import field, structs
 
-from crisiswire_engine.facts.belief import CLOSE, FRACTION, HALF_LIFE, LEAP, SEVERAL, Value, believe, values_of, voices
+from crisiswire_engine.facts.belief import (
+    FRACTION,
+    HALF_LIFE,
+    LEAP,
+    SEVERAL,
+    Value,
+    believe,
+    is_close,
+    values_of,
+    voices,
+)
 from crisiswire_engine.facts.counts import (
     BREAKDOWN,
     CORRECTION,
@@ -68,14 +78,14 @@ class Tally(Record):
         """No author, and no flood of other values, can push out what is believed or vouched for."""
         reports = self.reports
         insort(reports, fact, key=lambda each: each.time)
-        same = [each for each in reports if each.value == fact.value and not _vouched(each)]
+        same = [each for each in reports if each.value == fact.value and not each.vouched]
         own = [each for each in reports if each.author == fact.author and each.value != self.value]
         if len(same) > PER_VALUE:
             reports.remove(same[len(same) // 3])
         elif len(own) > PER_AUTHOR:
             reports.remove(own[0])
         elif len(reports) > room:
-            last_vouched = next(filter(_vouched, reversed(reports)), None)
+            last_vouched = next((each for each in reversed(reports) if each.vouched), None)
             spare = (each for each in reports if each.value != self.value and each is not last_vouched)
             reports.remove(next(spare, reports[0]))
 
@@ -95,7 +105,7 @@ class Tally(Record):
         counts, held = fact.standing <= Standing.FEARED and not fact.traits & SUBSET, self.value
         if fact.value == held:
             return not counts or fact.standing == Standing.FEARED
-        if not counts or fact.value > held or _vouched(fact) or fact.traits & CORRECTION or fact.kind in HALF_LIFE:
+        if not counts or fact.value > held or fact.vouched or fact.traits & CORRECTION or fact.kind in HALF_LIFE:
             return counts
         backing = [each for each in self.reports if each.value == held and each.standing <= Standing.REPORTED]
         if voices(backing) < SEVERAL or any(each.standing == Standing.FEARED for each in self.steps):
@@ -134,7 +144,7 @@ class Figures(Record):
     def has_been(self, kind: int, value: int) -> bool:
         """Whether the total has ever been about this much."""
         steps = self.totals[kind].steps if kind in self.totals else ()
-        return any(step.value / CLOSE <= value <= step.value * CLOSE for step in steps)
+        return any(is_close(value, step.value) for step in steps)
 
     def current(self, now: int) -> Iterator[Count]:
         """Each kind's total, followed by the reports that conflict with it."""
@@ -188,10 +198,6 @@ class Figures(Record):
         return kind != Tag.DEAD and value.value * FRACTION < dead and all(map(self._beside_a_small_toll, value.reports))
 
 
-def _vouched(fact: Fact) -> bool:
-    return fact.trusted or fact.verified
-
-
 def _precedes(fact: Fact, first: Fact) -> bool:
     """A file that runs from newest to oldest still has a history: it grows at its start."""
     plain = fact.standing <= Standing.REPORTED and not fact.traits & ~CROWDED
@@ -210,7 +216,7 @@ def _speaks_for_all(kind: Tag, value: Value) -> bool:
 
 
 def _conflicts(value: Value, total: Value) -> bool:
-    apart = not total.value / CLOSE <= value.value <= total.value * CLOSE
+    apart = not is_close(value.value, total.value)
     # A lower value is mostly an old one going round again, unless it is put as official or as a correction.
     insisted = any(f.standing == Standing.CONFIRMED or f.traits & CORRECTION for f in value.reports)
     fresh = value.last >= total.first if value.value > total.value else value.first > total.first and insisted

@@ -2,12 +2,12 @@
 
 from bisect import insort
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import field
 
 from crisiswire_engine.facts.belief import SEVERAL, voices
-from crisiswire_engine.facts.records import Fact, Record
+from crisiswire_engine.facts.records import Fact, Record, vouched
 
 type Key = tuple[int, ...]
 
@@ -44,17 +44,13 @@ class Groups(Record):
         return essential(group)
 
 
-def vouched(facts: Iterable[Fact]) -> bool:
-    return any(fact.trusted or fact.verified for fact in facts)
-
-
 def essential(reports: Sequence[Fact]) -> list[Fact]:
     """The first few independent reports, the first and last that are vouched for, and the last of all."""
     first: list[Fact] = []
     for fact in reports:
         if len(first) < SEVERAL and voices([*first, fact]) > len(first):
             first.append(fact)
-    sure = [fact for fact in reports if vouched([fact])]
+    sure = [fact for fact in reports if fact.vouched]
     return sorted(dict.fromkeys([*first, *sure[:1], *sure[-1:], *reports[-1:]]), key=lambda fact: fact.time)
 
 

@@ -16,13 +16,11 @@ from crisiswire_engine.facts.journal import Journal, Pages, Shelf
 from crisiswire_engine.facts.marks import Marks
 from crisiswire_engine.facts.records import Record
 from crisiswire_engine.facts.scene import Scene
-from crisiswire_engine.labels import Flag, Tag
+from crisiswire_engine.labels import STATING, Tag
 from crisiswire_engine.places import Context, Gazetteer
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.state import State, gather, scatter
 
-STATING = ~(Flag.OFFER | Flag.FORECAST | Flag.NEED)
-"""A post with none of these flags, and no count or facility, has no facts."""
 EVERY_PLACE_UP_TO = 1024
 """After this many posts, the stream's whereabouts are learnt from its sample alone."""
 

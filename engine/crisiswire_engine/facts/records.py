@@ -1,5 +1,6 @@
 """What is kept of a post's statements: numbers and positions, never its words."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from msgspec import Struct
@@ -49,6 +50,10 @@ class Fact(Struct, frozen=True, array_like=True, gc=False):
     trusted: bool = False
     verified: bool = False
 
+    @property
+    def vouched(self) -> bool:
+        return self.trusted or self.verified
+
 
 class Tracker(Protocol):
     """Keeps a bounded number of one kind of fact about one event. To forget, the ledger fills a new one."""
@@ -57,6 +62,10 @@ class Tracker(Protocol):
 
     def facts(self) -> list[Fact]:
         """What another event's tracker should be given when this event turns out to be part of it."""
+
+
+def vouched(facts: Iterable[Fact]) -> bool:
+    return any(fact.vouched for fact in facts)
 
 
 def inside(place: Where, other: Where) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from crisiswire_engine.kernel import Hashes
-from crisiswire_engine.labels import Flag
+from crisiswire_engine.labels import STATING, Flag
 from crisiswire_engine.posts import Doc
 from crisiswire_engine.text.tokens import NUMBER, STOP_WORD
 
@@ -18,7 +18,6 @@ FEWEST_TERMS = 4
 LONG_STUMP = 12
 SHORT_REMARK = 4
 RUN, ENOUGH = 3, 2
-TELLING = ~(Flag.OFFER | Flag.FORECAST | Flag.NEED)
 _FIRST, _SECOND = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
 
 
@@ -142,7 +141,7 @@ def _same(post: Wording, ours: Sequence[int], other: Wording, theirs: Sequence[i
     repeats = remark and any(said.count(word) > quoted.count(word) for word in longer.telling)
     if (tells or repeats) and not (freely and added):
         return False
-    if remark and (len(remark) > len(claim) or (post.flags ^ other.flags) & longer.flags & TELLING):
+    if remark and (len(remark) > len(claim) or (post.flags ^ other.flags) & longer.flags & STATING):
         return False
     # Two clauses may change places, unless there is a remark. More than that can give a count to other people.
     pairs, quoted_pairs = (set(pairwise(w for w in words if w in longer.core)) for words in (said, quoted))

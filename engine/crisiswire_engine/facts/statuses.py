@@ -46,7 +46,7 @@ class Course(NamedTuple):
             doubts = [doubt for doubt in doubts if fact.time - doubt.time <= DAY]
             if fact.value == runs[-1].decisive.value:
                 runs[-1].reports.append(fact)
-                if fact.trusted or fact.verified:
+                if fact.vouched:
                     doubts = []
             elif outweighs(doubts := [*doubts, fact], runs[-1].reports):
                 runs.append(Run(doubts, fact))

@@ -4,7 +4,6 @@ from math import asin, cos, radians, sin, sqrt
 from typing import Any
 
 EARTH_KM = 6371.0
-DEGREE_KM = radians(EARTH_KM)
 
 
 class Level(IntEnum):

@@ -1,6 +1,6 @@
 """Where each of the tagger's answers stands among its outputs."""
 
-from crisiswire_engine.labels import COUNTS, FACILITIES, Flag, Standing, Tag
+from crisiswire_engine.labels import COUNTS, FACILITIES, STATING, Flag, Standing, Tag
 
 # For a unit. Spans of one layer never overlap. A layer has a score for no span, one for each of its tags, and last
 # one for whether the unit begins its span.
@@ -19,4 +19,4 @@ WORTHS = slice(FLAGS, FLAGS + 3)
 POST_OUTPUTS = WORTHS.stop
 
 KINDS_OF_CALL = Flag.RESCUE | Flag.MEDICINE | Flag.BLOOD | Flag.WATER | Flag.SHELTER | Flag.MISSING_PERSON | Flag.GOODS
-NOTABLE = ~(KINDS_OF_CALL | Flag.OFFER | Flag.FORECAST | Flag.NEED)
+NOTABLE = STATING & ~KINDS_OF_CALL

@@ -7,9 +7,8 @@ from functools import cached_property
 
 from crisiswire_engine.facts.event import Event
 from crisiswire_engine.facts.figures import Count
-from crisiswire_engine.facts.groups import vouched
 from crisiswire_engine.facts.helplines import numbers_in
-from crisiswire_engine.facts.records import DAY, Fact
+from crisiswire_engine.facts.records import DAY, Fact, vouched
 from crisiswire_engine.facts.statuses import CHATTER, MOST_STATES, NAMELESS, Course, Run
 from crisiswire_engine.labels import Tag
 from crisiswire_engine.posts import Doc

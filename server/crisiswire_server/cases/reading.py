@@ -46,11 +46,6 @@ class Reader:
                 case.posts.append(self._messages.post(posts[post_id], None, ()).post)
         return case
 
-    def raised_since(self, seq: int) -> Ints:
-        """The cases that need somebody, and that a post from this one on has opened or flagged."""
-        queue = self.queue
-        return queue.ranked(queue.active & ((queue.born >= seq) | (queue.of(queue.alert_row, "born", -1) >= seq)))
-
     def page(self, request: pb.ListCasesRequest, naming_place: Ints) -> pb.ListCasesResponse:
         """`naming_place` holds the posts that have the words of the filter's place."""
         queue, wanted, size = self.queue, request.filter, page_size(request.page_size)

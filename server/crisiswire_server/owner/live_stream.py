@@ -42,7 +42,7 @@ from crisiswire_server.storage.records import Record, join
 from crisiswire_server.storage.store import StreamInfo
 
 SNAPSHOT_EVERY_BYTES = 16_000_000
-"""Of records. A restart replays at most this much, which takes under a second in either language."""
+"""Of records. A restart replays at most this much."""
 WORTH_A_SNAPSHOT = 1000
 """Fewer posts than this are replayed about as quickly as a snapshot is written."""
 REPLAY_WINDOW = 16_384
